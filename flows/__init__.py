@@ -1,0 +1,1 @@
+"""The Prefect flows, their Dask cluster, and the command line that starts them."""

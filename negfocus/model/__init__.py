@@ -1,0 +1,1 @@
+"""The default model: one encoder pass, then verbs, roles, scope, mood and focus."""

@@ -1,0 +1,114 @@
+"""Words, frames and focus candidates as the padded arrays that the network reads."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from negfocus.model.labels import CONVENTIONS, FOCUS_LABELS, VERB, WordRole, can_be_focus
+from negfocus.text.words import Word
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+WINDOW = 160  # word pieces that the encoder reads at once
+_MOST_PIECES = 8  # of one word; the rest of a URL or a hash says nothing about grammar
+
+
+class SentenceBatch(NamedTuple):
+    pieces: Ints  # (sentences, pieces)
+    attention: Ints  # (sentences, pieces)
+    first: Ints  # (sentences, words): each word's first piece
+    last: Ints  # (sentences, words)
+    capitals: Ints  # (sentences, words): 1 for a word in title case
+
+
+class FrameBatch(NamedTuple):
+    verb: Ints  # (frames,)
+    cue: Ints  # (frames, words): 1 on the cue
+    length: Ints  # (frames,)
+    convention: Ints  # (frames,)
+
+
+class CandidateBatch(NamedTuple):
+    start: Ints  # (frames, candidates)
+    end: Ints  # (frames, candidates); 0 for padding
+    label: Ints  # (frames, candidates)
+
+
+class Speller:
+    """Spells words in an encoder's word pieces."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.tokenizer = tokenizer
+        self._open, self._close = tokenizer.encode("").ids
+        self._unknown = tokenizer.encode(" ?", add_special_tokens=False).ids
+        self.spell = lru_cache(maxsize=100_000)(self._spell)
+
+    def _spell(self, form: str) -> list[int]:
+        # The space marks the start of a word for byte-pair tokenizers; the others ignore it.
+        return self.tokenizer.encode(f" {form[:64]}", add_special_tokens=False).ids[:_MOST_PIECES] or self._unknown
+
+    def size(self, words: Sequence[Word]) -> int:
+        return 2 + sum(len(self.spell(word.form)) for word in words)
+
+    def batch(self, sentences: Sequence[Sequence[Word]]) -> SentenceBatch:
+        pieces, first, last = [], [], []
+        for words in sentences:
+            ids, bounds = [self._open], [1]
+            for word in words:
+                ids += self.spell(word.form)
+                bounds.append(len(ids))
+            pieces.append([*ids, self._close])
+            first.append(bounds[:-1])
+            last.append([bound - 1 for bound in bounds[1:]])
+        capitals = [[word.form.istitle() for word in words] for words in sentences]
+        return SentenceBatch(pad(pieces), pad([[1] * len(ids) for ids in pieces]), pad(first), pad(last), pad(capitals))
+
+
+def pad(rows: Sequence[Sequence[int]], width: int = 0, fill: int = 0) -> Ints:
+    array = np.full((len(rows), width or max(map(len, rows))), fill, dtype=np.int64)
+    for target, row in zip(array, rows, strict=True):
+        target[: len(row)] = row
+    return array
+
+
+def batch_frames(
+    verbs: Sequence[int], cues: Sequence[range], lengths: Sequence[int], conventions: Sequence[str], width: int
+) -> FrameBatch:
+    return FrameBatch(
+        np.array(verbs, dtype=np.int64),
+        pad([[0] * cue.start + [1] * len(cue) for cue in cues], width),
+        np.array(lengths, dtype=np.int64),
+        np.array([CONVENTIONS.index(name) for name in conventions], dtype=np.int64),
+    )
+
+
+def focus_candidates(verb: int, roles: Sequence[WordRole]) -> list[WordRole]:
+    """The verb, then each whole role that can be a focus."""
+    return [(VERB, range(verb, verb + 1)), *(role for role in roles if can_be_focus(role[0]))]
+
+
+def batch_candidates(frames: Sequence[Sequence[WordRole]]) -> CandidateBatch:
+    return CandidateBatch(
+        pad([[words.start for _, words in frame] for frame in frames]),
+        pad([[words.stop for _, words in frame] for frame in frames]),
+        pad([[FOCUS_LABELS.index(label) for label, _ in frame] for frame in frames]),
+    )
+
+
+def by_length(sizes: Sequence[float], budget: int) -> Iterator[list[int]]:
+    """Positions grouped by like size, so that no padded group of several passes `budget`."""
+    group: list[int] = []
+    for position in sorted(range(len(sizes)), key=sizes.__getitem__):
+        if group and (len(group) + 1) * sizes[position] > budget:
+            yield group
+            group = []
+        group.append(position)
+    if group:
+        yield group

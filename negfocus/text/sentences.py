@@ -1,0 +1,87 @@
+"""Sentence boundaries that do not depend on how a text was wrapped or typeset."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+from negfocus.spans import Span
+
+# Every row repeats its sentence, so text without full stops is cut, to keep the output linear in the input.
+LONGEST_SENTENCE = 4000
+_WIDEST_WRAP = 200
+
+_NEWLINE = r"(?>\r\n|[\n\r\x0b\x0c\x85\u2028])"
+_LINE_BREAK = re.compile(_NEWLINE)
+_PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
+# The splitter keeps a quotation or a bracket in one piece, however many sentences it holds, so it is shown neither.
+_HIDDEN = re.compile(
+    r"""[^\S ]|["“”„«»()\[\]`\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]|['‘’](?!\w)|(?<!\w)['‘’]|(?<=\w)[‘’](?=\w)"""
+)
+_OPENERS = "\"“„«(['‘`"
+_RUNS_ON = re.compile(
+    r"(?:[,;&-]|n['’]t|\b(?:a|an|and|as|at|but|by|for|from|in|is|never|nor|not|of|on|or|that|the|to|until|was|with))$",
+    re.IGNORECASE,
+)
+
+
+def split_sentences(text: str) -> list[Span]:
+    """The sentences of a text, without the white space around them."""
+    sentences = []
+    for start, end in _paragraphs(text):
+        paragraph = text[start:end]
+        for left, right in _between(_sentence_starts(paragraph), len(paragraph)):
+            sentences += _trim_and_cap(text, start + left, start + right)
+    return sentences
+
+
+def _between(cuts: list[int], end: int) -> Iterator[tuple[int, int]]:
+    return zip([0, *cuts], [*cuts, end], strict=True)
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in _between([match.end() for match in _PARAGRAPH_BREAK.finditer(text)], len(text)):
+        block = text[start:end].rstrip()
+        yield from ((start + left, start + right) for left, right in _between(_meant_breaks(block), len(block)))
+
+
+def _meant_breaks(block: str) -> list[int]:
+    """The single line breaks that end a heading or a paragraph, as against those left by wrapping."""
+    breaks = [match.end() for match in _LINE_BREAK.finditer(block)]
+    if not breaks:
+        return []
+    lines = [block[start:end].strip() for start, end in _between(breaks, len(block))]
+    width = max(map(len, lines))
+    meant = []
+    for place, line, following in zip(breaks, lines, lines[1:], strict=False):
+        word = following.split(" ", 1)[0]
+        would_have_fitted = width > _WIDEST_WRAP or len(line) + len(word) < 0.8 * width
+        if would_have_fitted and not word.lstrip(_OPENERS)[:1].islower() and not _RUNS_ON.search(line[-8:]):
+            meant.append(place)
+    return meant
+
+
+def _sentence_starts(paragraph: str) -> list[int]:
+    shown = _HIDDEN.sub(" ", paragraph)
+    starts = []
+    for boundary in sentencex.get_sentence_boundaries("en", shown)[1:]:
+        start = boundary["start_index"]
+        while start < len(shown) and shown[start] == " ":
+            start += 1
+        if start == len(shown) or (shown[start].islower() and shown[max(0, start - 8) : start].rstrip().endswith(("?", "!"))):
+            continue  # "Why not?" she asked.
+        while paragraph[start - 1] in _OPENERS:
+            start -= 1
+        starts.append(start)
+    return starts
+
+
+def _trim_and_cap(text: str, start: int, end: int) -> Iterator[Span]:
+    while start < end:
+        piece = text[start : min(end, start + LONGEST_SENTENCE)]
+        if start + len(piece) < end and (space := piece.rfind(" ", len(piece) // 2)) > 0:
+            piece = piece[:space]
+        if stripped := piece.strip():
+            left = start + len(piece) - len(piece.lstrip())
+            yield Span(left, left + len(stripped))
+        start += len(piece)

@@ -1,0 +1,1 @@
+"""Readers of labelled corpora. Each turns one format into `Example`s."""

@@ -1,0 +1,99 @@
+"""The training loop: seeded, and able to go on from its last checkpoint."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from negfocus.model.inputs import WINDOW, Speller, by_length
+from negfocus.model.network import Network
+from negfocus.training.objective import Objective
+from negfocus.training.settings import Settings
+from negfocus.training.targets import Target
+
+Progress = Callable[[int, int, float], None]  # steps done, steps in all, the last step's loss
+_WARM_UP = 0.05
+
+
+def fit(
+    network: Network,
+    speller: Speller,
+    epochs: Sequence[Sequence[Target]],
+    settings: Settings,
+    checkpoint: Path,
+    progress: Progress,
+) -> None:
+    """Train in place, on the network's device. A resumed run gives the same weights as an unbroken one."""
+    torch.manual_seed(settings.seed)
+    objective = Objective(network, speller, settings.piece_dropout).to(network.role_crf.transitions.device).train()
+    optimizer = _optimizer(objective, settings)
+    peaks = [group["lr"] for group in optimizer.param_groups]
+    batches = _batches(epochs, speller, settings)
+    saved_at = time.monotonic()
+    for step in range(_restore(checkpoint, objective, optimizer), len(batches)):
+        torch.manual_seed(settings.seed * 1_000_003 + step)
+        done = (step + 0.5) / len(batches)
+        for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+            group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        loss = objective(batches[step]) * 30 / settings.batch_pieces  # about the loss of one sentence
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(objective.parameters(), 5.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+        network.forbid_invalid_roles()
+        if step + 1 == len(batches) or time.monotonic() - saved_at > settings.checkpoint_seconds:
+            _save(checkpoint, objective, optimizer, step + 1)
+            saved_at = time.monotonic()
+        progress(step + 1, len(batches), loss.item())
+    network.eval()
+
+
+def _batches(epochs: Sequence[Sequence[Target]], speller: Speller, settings: Settings) -> list[list[Target]]:
+    chance = random.Random(settings.seed)
+    batches = []
+    for epoch in epochs:
+        targets = [target for target in epoch if target.words and speller.size(target.words) <= WINDOW]
+        sizes = [speller.size(target.words) + chance.random() for target in targets]
+        groups = list(by_length(sizes, settings.batch_pieces))
+        chance.shuffle(groups)
+        batches += [[targets[position] for position in group] for group in groups]
+    return batches
+
+
+def _optimizer(objective: Objective, settings: Settings) -> torch.optim.Optimizer:
+    transformer = objective.network.words.transformer
+    # Frozen, so that words which training never saw stay comparable with those it did.
+    transformer.get_input_embeddings().requires_grad_(False)
+    pretrained = set(transformer.parameters())
+    groups = [
+        {"params": [p for p in transformer.parameters() if p.requires_grad], "lr": settings.encoder_rate},
+        {"params": [p for p in objective.parameters() if p not in pretrained], "lr": settings.head_rate},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+
+
+def _save(path: Path, objective: Objective, optimizer: torch.optim.Optimizer, step: int) -> None:
+    tensors = {f"weights/{name}": value for name, value in objective.state_dict().items()}
+    for number, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    save_file({name: value.cpu() for name, value in tensors.items()} | {"step": torch.tensor(step)}, partial)
+    partial.replace(path)
+
+
+def _restore(path: Path, objective: Objective, optimizer: torch.optim.Optimizer) -> int:
+    if not path.exists():
+        return 0
+    tensors = load_file(path)
+    objective.load_state_dict({k.removeprefix("weights/"): v for k, v in tensors.items() if k.startswith("weights/")})
+    state: dict[int, dict[str, torch.Tensor]] = {}
+    for key, value in tensors.items():
+        if key.startswith("optimizer/"):
+            _, number, name = key.split("/")
+            state.setdefault(int(number), {})[name] = value
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+    return int(tensors["step"])

@@ -1,0 +1,1 @@
+"""Thin Prefect tasks, each one step on one shard."""
