@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import sentencex
 
 from negfocus.spans import Span
+from negfocus.text.words import visible, visible_places
 
 # Every row repeats its sentence, so text without full stops is cut, to keep the output linear in the input.
 LONGEST_SENTENCE = 4000
@@ -15,9 +16,7 @@ _NEWLINE = r"(?>\r\n|[\n\r\x0b\x0c\x85\u2028])"
 _LINE_BREAK = re.compile(_NEWLINE)
 _PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
 # The splitter keeps a quotation or a bracket in one piece, however many sentences it holds, so it is shown neither.
-_HIDDEN = re.compile(
-    r"""[^\S ]|["“”„«»()\[\]`\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]|['‘’](?!\w)|(?<!\w)['‘’]|(?<=\w)[‘’](?=\w)"""
-)
+_HIDDEN = re.compile(r"""[^\S ]|["“”„«»()\[\]`\ud800-\udfff]|'(?!\w)|(?<!\w)'""")
 _OPENERS = "\"“„«(['‘`"
 _RUNS_ON = re.compile(
     r"(?:[,;&-]|n['’]t|\b(?:a|an|and|as|at|but|by|for|from|in|is|never|nor|not|of|on|or|that|the|to|until|was|with))$",
@@ -27,7 +26,10 @@ _RUNS_ON = re.compile(
 
 def split_sentences(text: str) -> list[Span]:
     """The sentences of a text, without the white space around them."""
-    sentences = []
+    if (shown := visible(text)) != text:
+        places = visible_places(text)
+        return [Span(places[span.start], places[span.end - 1] + 1) for span in split_sentences(shown)]
+    sentences: list[Span] = []
     for start, end in _paragraphs(text):
         paragraph = text[start:end]
         for left, right in _between(_sentence_starts(paragraph), len(paragraph)):
@@ -62,7 +64,7 @@ def _meant_breaks(block: str) -> list[int]:
 
 
 def _sentence_starts(paragraph: str) -> list[int]:
-    shown = _HIDDEN.sub(" ", paragraph)
+    shown = _HIDDEN.sub(" ", paragraph.replace("’", "'").replace("‘", "'"))
     starts = []
     for boundary in sentencex.get_sentence_boundaries("en", shown)[1:]:
         start = boundary["start_index"]

@@ -55,6 +55,12 @@ def visible(text: str) -> str:
     return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
+def visible_places(text: str) -> list[int]:
+    """Where each character of `visible(text)` stands in `text`."""
+    hidden = {match.start() for match in _INVISIBLE.finditer(text)}
+    return [place for place in range(len(text)) if place not in hidden]
+
+
 def split_words(text: str) -> list[Word]:
     """The words and punctuation of a text. Emoji and control characters are passed over."""
     shown = visible(text)
@@ -67,7 +73,7 @@ def split_words(text: str) -> list[Word]:
             words.append(Word(form, *match.span()))
     if len(shown) == len(text):
         return words
-    places = [place for place, character in enumerate(text) if not _INVISIBLE.match(character)]
+    places = visible_places(text)
     return [Word(form, places[start], places[end - 1] + 1) for form, start, end in words]
 
 
