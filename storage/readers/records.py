@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 
 class ReadOptions(BaseModel):
@@ -20,6 +20,25 @@ class ReadOptions(BaseModel):
     date_order: str | None = None
     keep_text: bool = False
 
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            if name is not None:
+                "a".encode(name)
+        except (LookupError, ValueError):
+            raise ValueError(
+                f"{name!r} is not a text encoding. Give --encoding one such as cp1252 or utf-16."
+            ) from None
+        return name
+
+    @field_validator("date_order")
+    @classmethod
+    def _known_order(cls, order: str | None) -> str | None:
+        if order is not None and order.lower() not in ("dmy", "mdy"):
+            raise ValueError(f"{order!r} is not an order. Give --date-order dmy (day first) or mdy (month first).")
+        return order and order.lower()
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -33,6 +52,9 @@ class Record:
     title: str | None = None
     url: str | None = None
     date: str | None = None
+    content_type: str | None = None  # the HTTP header that came with `page`
+    fragment: str | None = None  # markup that is all article, as in a feed
+    warning: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +80,20 @@ class Reject:
     place: str
     kind: str  # one of a few words, to count by: "malformed", "encoding", "language"
     reason: str
+
+
+class Unreadable(Exception):
+    """Bad content, on its way to the code that knows its place and makes a `Reject` of it."""
+
+    def __init__(self, kind: str, reason: str) -> None:
+        super().__init__(reason)
+        self.kind = kind
+        self.reason = reason
+
+    def at(self, source: str, place: str) -> Reject:
+        return Reject(source, place, self.kind, encodable(self.reason))
+
+
+def encodable(text: str) -> str:
+    """The text with lone surrogates, which UTF-8 cannot hold, spelled as escapes."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()

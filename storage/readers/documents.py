@@ -1,0 +1,41 @@
+"""From a record to a document: the costly half of reading."""
+
+import hashlib
+
+from negfocus_storage.readers.dates import read_date
+from negfocus_storage.readers.language import other_language
+from negfocus_storage.readers.records import Document, ReadOptions, Record, Reject, Unreadable
+
+
+def to_document(record: Record, options: ReadOptions) -> Document | Reject:
+    """Extracts the article from any markup, checks that it is English and reads its date."""
+    try:
+        record = _with_text(record, options)
+        if not record.text or record.text.isspace():
+            raise Unreadable("empty", "No article text was found.")
+        if language := other_language(record.text):
+            raise Unreadable("language", f"The text is not English; it looks like {language}.")
+    except Unreadable as problem:
+        return problem.at(record.source, record.place)
+    published, warning = read_date(record.date, options.date_order)
+    return Document(
+        record.source,
+        record.place,
+        record.id or _made_id(record),
+        record.text,
+        record.title,
+        record.url,
+        published,
+        extracted=record.page is not None or record.fragment is not None,
+        warning=warning or record.warning,
+    )
+
+
+def _with_text(record: Record, options: ReadOptions) -> Record:
+    return record
+
+
+def _made_id(record: Record) -> str:
+    """Leaves the folder out, so that a corpus keeps its ids when it is moved."""
+    name = record.source.rpartition("/")[2]
+    return hashlib.blake2b(f"{name}\0{record.place}\0{record.text}".encode(), digest_size=8).hexdigest()

@@ -1,0 +1,29 @@
+"""What readers refuse. docs/inputs.md lists these."""
+
+from negfocus_storage.readers.records import Unreadable
+
+MEGABYTE = 1_000_000
+
+RECORD_SIZE = 16 * MEGABYTE
+FEED_SIZE = 64 * MEGABYTE
+PAGE_TAGS = 100_000
+NESTING = 200
+ARCHIVE_NESTING = 4
+# News packs 3 to 10 times. A small file is free to pack better, since unpacking it costs little.
+EXPANSION = 200
+FREE_EXPANSION = 100 * MEGABYTE
+
+
+def too_large(what: str = "record", size: int = RECORD_SIZE) -> Unreadable:
+    return Unreadable("limit", f"The {what} is over the limit of {size // MEGABYTE} MB. Split it into smaller ones.")
+
+
+def too_deep() -> Unreadable:
+    return Unreadable("limit", f"The record is nested deeper than the limit of {NESTING} levels.")
+
+
+def check_expansion(packed: int, unpacked: int) -> None:
+    if unpacked > max(FREE_EXPANSION, EXPANSION * packed):
+        raise Unreadable(
+            "limit", f"It expands past the limit of {EXPANSION} times its size. If you trust it, unpack it first."
+        )
