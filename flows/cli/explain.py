@@ -1,0 +1,39 @@
+"""`negfocus explain`: one text, analysed at once."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import negfocus
+from negfocus.errors import NegfocusError
+
+
+def explain(
+    text: Annotated[str, typer.Argument(help="The text. Leave it out, or give -, to read standard input.")] = "-",
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows with the dataset's columns.")] = False,
+    model: Annotated[Path | None, typer.Option(metavar="DIR", help="A model other than the shipped one.")] = None,
+) -> None:
+    """Show the negations in one text: cue, scope, focus, roles and alternative."""
+    from rich.console import Console
+
+    from negfocus.display.terminal import json_text, show
+
+    texts = [_read(text)]
+    [negations] = negfocus.load(model).annotate(texts)
+    if as_json:
+        print(json_text([negation.to_row() for negation in negations], indent=2))
+    else:
+        show(negations, Console(highlight=False))
+
+
+def _read(argument: str) -> str:
+    if argument == "-" and sys.stdin.isatty():
+        raise NegfocusError('There is no text to explain. Give one, as in negfocus explain "It won\'t open until May."')
+    data = sys.stdin.buffer.read() if argument == "-" else os.fsencode(argument)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise NegfocusError(f"The text is not UTF-8 at byte {error.start}. Convert it first, as with iconv.") from error

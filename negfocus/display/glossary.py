@@ -1,0 +1,48 @@
+"""The labels in plain words, for readers who know no linguistics."""
+
+MARKS = {
+    "cue": "the word that negates",
+    "scope": "the statement that is negated",
+    "focus": "the part of it that is really denied",
+}
+
+ROLES = {
+    "V": "the action itself",
+    "ARG0": "who does it",
+    "ARG1": "what or whom",
+    "ARG2": "description or recipient",
+    "ARG3": "starting point or beneficiary",
+    "ARG4": "end point",
+    "ARGM-TMP": "when",
+    "ARGM-LOC": "where",
+    "ARGM-MNR": "how",
+    "ARGM-ADV": "condition or circumstance",
+    "ARGM-CAU": "why",
+    "ARGM-PRP": "what for",
+    "ARGM-EXT": "how much",
+    "ARGM-DIR": "which way",
+    "ARGM-GOL": "for whom",
+    "ARGM-COM": "with whom",
+    "ARGM-PRD": "in what state",
+    "ARGM-DIS": "linking word",
+    "ARGM-MOD": "helping verb",
+}
+
+KINDS = {
+    "contrast": "the text says what is true instead",
+    "restricted": "it happens, but at another time or in another way",
+    "scalar": "it holds in part, or to a lesser degree",
+    "temporal": "it was so before, or may be later",
+    "antonym": "the opposite holds",
+    "open": "it holds of something else, left unnamed",
+    "none": "nothing affirmative is implied",
+}
+
+
+def role_meaning(label: str) -> str:
+    """A label that has no plain name, as from another role labeller, stands for itself."""
+    if label.startswith("R-"):
+        return "relative pronoun"
+    if label.startswith("C-"):
+        return f"{role_meaning(label[2:])}, continued"
+    return ROLES.get(label, label)

@@ -1,0 +1,86 @@
+"""Negations in a terminal. Brackets carry the marking, so it survives a pipe and a screen without colour."""
+
+import json
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from negfocus.display.glossary import MARKS, role_meaning
+from negfocus.display.marking import Piece, pieces
+from negfocus.negation import Negation
+from negfocus.spans import Span
+
+# Outermost first: the brackets and the style of each mark.
+_LOOKS = {"scope": ("[]", "underline"), "focus": ("{}", "bold black on yellow"), "cue": ("<>", "bold red")}
+_MOST_RUNNERS_UP = 3
+# What a terminal would obey, not print: control characters, and those that reorder a line.
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with anything that a terminal would obey spelled out."""
+    one_line = re.sub(r"\r\n|[\t\n\r\u2028\u2029]", " ", text)
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], one_line)
+
+
+def json_text(value: Any, indent: int | None = None) -> str:
+    """JSON that keeps letters readable, and escapes anything that a terminal would obey."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+
+
+def show(negations: Sequence[Negation], console: Console) -> None:
+    if not negations:
+        console.print("No negated verb found.")
+        return
+    for negation in negations:
+        cue = Span(negation.cue_start, negation.cue_end)
+        console.print(_marked(pieces(negation.sentence, cue, negation.scope, negation.focus), list(_LOOKS)))
+        console.print(Padding(_details(negation), (1, 0, 1, 2), expand=False))
+    for mark, meaning in MARKS.items():
+        console.print(_bracketed(Text(mark), mark) + Text(f" {meaning}", "dim"))
+
+
+def _marked(stretch: Sequence[Piece], marks: Sequence[str]) -> Text:
+    if not marks:
+        return Text(printable("".join(piece.text for piece in stretch)))
+    mark, *inner_marks = marks
+    text = Text()
+    for inside, run in groupby(stretch, lambda piece: getattr(piece, mark)):
+        inner = _marked(list(run), inner_marks)
+        text.append_text(_bracketed(inner, mark) if inside else inner)
+    return text
+
+
+def _bracketed(text: Text, mark: str) -> Text:
+    (opener, closer), style = _LOOKS[mark]
+    return Text.assemble(Text.assemble(opener, text, closer, style=style))
+
+
+def _details(negation: Negation) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+
+    def add(name: str, *lines: tuple[str, str]) -> None:
+        for number, (text, note) in enumerate(lines):
+            table.add_row("" if number else name, Text.assemble(printable(text), (printable(f"  ({note})"), "dim")))
+
+    add("Focus", (negation.focus_text, f"{_role(negation.focus_role)}; {negation.focus_confidence:.0%}"))
+    runners_up = negation.runners_up[:_MOST_RUNNERS_UP]
+    add("Runners-up", *((other.text, f"{_role(other.role)}; {other.confidence:.0%}") for other in runners_up))
+    reason = ": ".join(filter(None, (negation.affirmative_kind, negation.affirmative_reason)))
+    add("Alternative", (negation.affirmative or "none", reason))
+    add("Verb", (negation.verb, f"{negation.verb_lemma}; mood: {negation.mood}"))
+    add("Roles", *((role.text, _role(role.label)) for role in negation.roles))
+    return table
+
+
+def _role(label: str) -> str:
+    return f"{label}, {role_meaning(label)}"

@@ -1,0 +1,43 @@
+"""Runs a user's SQL and hands on its rows as they come."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+
+from negfocus.errors import NegfocusError
+from negfocus_storage.query.filters import Filters
+from negfocus_storage.query.views import open_views
+from negfocus_storage.schema import SCHEMAS
+
+_BATCH_ROWS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    columns: list[str]
+    batches: Iterator[list[tuple[Any, ...]]]
+
+
+@contextmanager
+def ask(dataset: str, sql: str, filters: Filters | None = None) -> Iterator[Answer]:
+    """The answer can be read once, inside the `with` block."""
+    with open_views(dataset, filters) as connection:
+        try:
+            if not connection.extract_statements(sql):
+                raise NegfocusError(f"The SQL holds no statement.\n\n{_columns_help(sql)}")
+            connection.execute(sql)
+            columns = [name for name, *_ in connection.description]
+            yield Answer(columns, iter(lambda: connection.fetchmany(_BATCH_ROWS), []))
+        except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
+            raise NegfocusError(f"{error}\n\n{_columns_help(sql)}") from error
+        except duckdb.Error as error:
+            raise NegfocusError(str(error)) from error
+
+
+def _columns_help(sql: str) -> str:
+    named = [table for table in SCHEMAS if re.search(rf"\b{table}\b", sql, re.IGNORECASE)]
+    return "\n".join(f"Columns of {table}: {', '.join(SCHEMAS[table].names)}" for table in named or SCHEMAS)

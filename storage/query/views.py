@@ -1,0 +1,83 @@
+"""A DuckDB connection whose views are a dataset's tables, narrowed by filters."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from negfocus.errors import NegfocusError
+from negfocus_storage.query.files import attach_files
+from negfocus_storage.query.filters import Filters
+from negfocus_storage.schema import FORMAT_KEY, FORMAT_VERSION, SCHEMAS
+
+# The last argument before the verb. Its label varies: ARG0 for most verbs, ARG1 for "be" and for passives.
+_SUBJECT = """
+CREATE MACRO subject(roles, verb_start) AS
+list_filter(roles, lambda role: role.start < verb_start AND role.label BETWEEN 'ARG0' AND 'ARG5')[-1].text
+"""
+
+# Every article but the earliest with its text. Shared hashes are found first, since sorting all is costly.
+_COPIES = """
+CREATE TABLE internal.copies AS
+SELECT document_key FROM documents
+WHERE text_hash IN (SELECT text_hash FROM documents GROUP BY ALL HAVING count(*) > 1)
+QUALIFY row_number() OVER (PARTITION BY text_hash ORDER BY published NULLS LAST, source, document_key) > 1
+"""
+
+
+@contextmanager
+def open_views(dataset: str, filters: Filters | None = None) -> Iterator[DuckDBPyConnection]:
+    """Dates and `unique` narrow `documents` and `negations`; the other filters narrow only `negations`."""
+    with TemporaryDirectory(prefix="negfocus-") as spill, duckdb.connect() as connection:
+        connection.execute("SET temp_directory = ?", [spill])
+        connection.execute(
+            "SET autoinstall_known_extensions = false; SET python_enable_replacements = false;"
+            "SET enable_progress_bar = false; SET parquet_metadata_cache = true; SET TimeZone = 'UTC'"
+        )
+        files = attach_files(connection, dataset)
+        try:
+            _check_format(connection, dataset, [path for paths in files.values() for path in paths])
+            _create_views(connection, files, filters or Filters())
+            yield connection
+        except duckdb.Error as error:
+            raise NegfocusError(f"{dataset} cannot be read: {error}") from error
+
+
+def _check_format(connection: DuckDBPyConnection, dataset: str, files: list[str]) -> None:
+    newer = connection.execute(
+        "SELECT decode(value) FROM parquet_kv_metadata(?) WHERE key = ? AND decode(value)::INTEGER > ? LIMIT 1",
+        [files, FORMAT_KEY, FORMAT_VERSION],
+    ).fetchone()
+    if newer:
+        raise NegfocusError(
+            f"{dataset} is in format version {newer[0]}, and this negfocus reads up to version {FORMAT_VERSION}. "
+            "Upgrade negfocus to read it."
+        )
+
+
+def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters) -> None:
+    connection.execute(_SUBJECT)
+    where: dict[str, list[str]] = {table: [] for table in SCHEMAS}
+    for condition in filters.conditions():
+        connection.execute(f"SET VARIABLE {condition.name} = ?", [condition.value])
+        for table in condition.tables:
+            where[table].append(condition.sql)
+
+    def create(table: str) -> None:
+        connection.execute(
+            f"CREATE OR REPLACE VIEW {table} AS "
+            f"FROM read_parquet(getvariable('{table}_files'), hive_partitioning = false) "
+            f"WHERE {' AND '.join(where[table]) or 'true'}"
+        )
+
+    for table, paths in files.items():
+        connection.execute(f"SET VARIABLE {table}_files = ?", [paths])
+        create(table)
+    if filters.unique:
+        connection.execute("CREATE SCHEMA internal")
+        connection.execute(_COPIES)
+        for table in ("negations", "documents"):
+            where[table].append("document_key NOT IN (FROM internal.copies)")
+            create(table)
