@@ -23,7 +23,7 @@ class _Remote(DirFileSystem):  # type: ignore[misc]
 
 
 def attach_files(connection: DuckDBPyConnection, dataset: str) -> dict[str, list[str]]:
-    """Each table's files, by names that `connection` can read. Listed once, so that all its queries see the same rows."""
+    """Each table's files, by names that `connection` can read. Listed once, so its queries all see the same rows."""
     try:
         filesystem, root = fsspec.url_to_fs(dataset, use_listings_cache=False)
         found = {table: filesystem.find(f"{root}/{table}") for table in SCHEMAS}

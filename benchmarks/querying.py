@@ -1,0 +1,177 @@
+"""Times `negfocus query` and `negfocus report` on a large synthetic dataset.
+
+    python benchmarks/querying.py FOLDER [--rows 10000000]
+
+The dataset is built in FOLDER, or reused if it is there. Each figure is for the whole command, start-up included.
+"""
+
+import argparse
+import datetime
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import accumulate
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from negfocus_storage.parquet import to_parquet
+from negfocus_storage.schema import SCHEMAS
+
+SHARD_NEGATIONS, SHARD_DOCUMENTS = 14_000, 4_000  # what 16 MB of news gives
+VERBS = "be have know want say make go give get take comment respond see disclose expect pay believe allow".split()
+FOCUS_ROLES = {"ARG1": 40, "V": 22, "ARG2": 17, "ARGM-TMP": 8, "ARGM-MNR": 5, "ARG0": 4, "ARGM-ADV": 3, "ARGM-LOC": 1}
+KINDS = {None: 35, "open": 28, "restricted": 14, "antonym": 9, "temporal": 7, "scalar": 5, "contrast": 2}
+COUNT = "SELECT focus_role, count(*) FROM negations GROUP BY ALL"
+QUERIES = {
+    "verb, first rows": ["--verb", "disclose"],
+    "verb, counted": [COUNT, "--verb", "disclose"],
+    "verb, role and confidence, all rows as CSV": [
+        *("SELECT published, sentence, affirmative FROM negations", "--format", "csv"),
+        *("--verb", "disclose", "--focus-role", "when", "--min-confidence", "0.8"),
+    ],
+    "one month and kind, counted": [COUNT, "--since", "2025-03-01", "--until", "2025-03-31", "--kind", "contrast"],
+    "subject, first rows": ["--subject", "police"],
+    "subject and verb, counted": [COUNT, "--subject", "police", "--verb", "disclose"],
+    "subject alone, counted": [COUNT, "--subject", "police"],
+    "verb without copies, counted": [COUNT, "--verb", "disclose", "--unique"],
+}
+
+
+class Language:
+    """Made-up words with Zipf's frequencies, which compress about as badly as English does."""
+
+    def __init__(self) -> None:
+        self.random = random.Random(0)
+        letters, shares = "etaoinshrdlcumwfgypbvk", range(24, 2, -1)
+        lengths = (2 + min(rank.bit_length() // 2, 6) + rank % 2 for rank in range(30_000))
+        self.words = ["".join(self.random.choices(letters, shares, k=length)) for length in lengths]
+        self.words[200] = "police"
+        self.verbs = VERBS + self.words[1000:3000]
+        self.ranks = list(accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
+        self.verb_ranks = list(accumulate(rank**-1.2 for rank in range(1, len(self.verbs) + 1)))
+
+    def phrase(self, shortest: int, longest: int) -> str:
+        count = self.random.randint(shortest, longest)
+        return " ".join(self.random.choices(self.words, cum_weights=self.ranks, k=count))
+
+    def pick(self, shares: dict[Any, int]) -> Any:
+        return self.random.choices(list(shares), list(shares.values()))[0]
+
+    def negation(self) -> dict[str, Any]:
+        [verb] = self.random.choices(self.verbs, cum_weights=self.verb_ranks)
+        focus_role, kind = self.pick(FOCUS_ROLES), self.pick(KINDS)
+        parts = {"before": self.phrase(1, 10), "ARG0": self.phrase(1, 4), "do": "did", "cue": "not", "V": verb}
+        parts["ARG1"] = self.phrase(1, 9)
+        parts.setdefault(focus_role, self.phrase(2, 5))
+        parts["after"] = self.phrase(1, 11)
+        starts = accumulate((len(text) + 1 for text in parts.values()), initial=0)
+        at = {name: {"start": s, "end": s + len(parts[name])} for name, s in zip(parts, starts, strict=False)}
+        sentence = " ".join(parts.values()) + "."
+        scope = [(at["ARG0"]["start"], at["do"]["end"]), (at["V"]["start"], at["after"]["start"] - 1)]
+        return {
+            "sentence": sentence,
+            "sentence_start": self.random.randrange(4000),
+            **{"cue": "not", "cue_start": at["cue"]["start"], "cue_end": at["cue"]["end"]},
+            **{"verb": verb, "verb_lemma": verb, "verb_start": at["V"]["start"], "verb_end": at["V"]["end"]},
+            "roles": [{"label": name, "text": parts[name], **at[name]} for name in parts if name.startswith("ARG")],
+            "scope": [{"start": start, "end": end} for start, end in scope],
+            "scope_text": " ".join(sentence[start:end] for start, end in scope),
+            **{"focus": [at[focus_role]], "focus_text": parts[focus_role], "focus_role": focus_role},
+            "focus_confidence": self.random.betavariate(5, 2),
+            "mood": self.pick({"assert": 88, "conditional": 5, "nonfinite": 4, "question": 2, "imperative": 1}),
+            "affirmative": kind and f"{parts['ARG0']} {verb} something, but not {parts[focus_role]}.",
+            "affirmative_kind": kind,
+        }
+
+
+def build(folder: Path, rows: int) -> None:
+    """Files draw on one pool of sentences, none twice, so each is as varied as a real one. They span two years."""
+    language, numbers = Language(), np.random.default_rng(0)
+    pool = pa.Table.from_pylist([language.negation() for _ in range(4 * SHARD_NEGATIONS)])
+    titles = pa.array([language.phrase(6, 12) for _ in range(4 * SHARD_DOCUMENTS)])
+    sites = np.array([f"https://{word}.example.org/" for word in language.words[500:800]])
+    shards = -(-rows // SHARD_NEGATIONS)
+
+    def ids(count: int) -> pa.Array:
+        return pa.array(np.frombuffer(numbers.bytes(16 * count).hex().encode(), "S32")).cast(pa.string())
+
+    def write(table: str, shard: int, columns: dict[str, Any], count: int) -> None:
+        full = {field.name: columns.get(field.name, pa.nulls(count, field.type)) for field in SCHEMAS[table]}
+        (folder / table).mkdir(parents=True, exist_ok=True)
+        (folder / table / f"part-{shard:06d}.parquet").write_bytes(to_parquet(pa.table(full, SCHEMAS[table])))
+
+    for shard in range(shards):
+        count, size = min(SHARD_NEGATIONS, rows - shard * SHARD_NEGATIONS), SHARD_DOCUMENTS
+        owners = np.sort(numbers.integers(size, size=count))
+        title = titles.take(numbers.permutation(len(titles))[:size])
+        day = np.datetime64(datetime.date(2024, 7, 1)) + 730 * shard // shards
+        site = pa.array(sites[numbers.zipf(1.3, size) % len(sites)])
+        article = {
+            "document_key": ids(size),
+            "doc_id": pa.array([f"{shard}-{number}" for number in range(size)]),
+            "source": pa.repeat(f"news/{day}.jsonl.gz", size),
+            "title": title,
+            "url": pc.binary_join_element_wise(site, pc.replace_substring(title, " ", "-"), ""),
+            "published": pa.array(day - numbers.integers(3, size=size)),
+            "model_version": pa.repeat("synthetic", size),
+            "run_id": pa.repeat("synthetic", size),
+        }
+        copied = np.where(numbers.random(size) < 0.1, numbers.integers(size, size=size), np.arange(size))
+        words = numbers.integers(100, 1200, size)
+        counts = {"words": words, "sentences": words // 22, "negations": np.bincount(owners, minlength=size)}
+        write("documents", shard, article | counts | {"text_hash": ids(size).take(copied)}, size)
+        drawn = pool.take(numbers.permutation(len(pool))[:count])
+        negations = {name: drawn[name] for name in drawn.column_names} | {"negation_id": ids(count)}
+        write("negations", shard, negations | {name: column.take(owners) for name, column in article.items()}, count)
+        reject = {"source": article["source"][:20], "kind": ["language"] * 20, "reason": ["Not English."] * 20}
+        write("rejects", shard, reject, 20)
+    write("runs", 0, {"run_id": ["synthetic"], "negations": [rows]}, 1)  # last, as the sign of a whole dataset
+
+
+def measure(name: str, arguments: list[str | Path], repeats: int) -> None:
+    seconds, peak = [], 0
+    for _ in range(repeats):
+        start = time.perf_counter()
+        command = subprocess.Popen([Path(sys.executable).with_name("negfocus"), *arguments], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(command.pid, 0)
+        if status:
+            sys.exit(f"{name} failed")
+        seconds.append(time.perf_counter() - start)
+        peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    print(f"| {name} | {median(seconds):.1f} | {peak / 1e6:.0f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rows", type=int, default=10_000_000)
+    parser.add_argument("--repeats", type=int, default=3, help="the median is printed")
+    options = parser.parse_args()
+    dataset = options.folder / f"{options.rows}-rows"
+    if not (dataset / "runs").is_dir():
+        # Apart from this process, whose peak memory a command that it starts would inherit as its own.
+        with ProcessPoolExecutor(1) as builder:
+            builder.submit(build, dataset, options.rows).result()
+    size = sum(path.stat().st_size for path in dataset.rglob("*.parquet"))
+    print(f"{options.rows:,} negations, {size / 1e9:.2f} GB, {os.cpu_count()} cores\n")
+    print("| Command | Seconds | Peak MB |\n|---|---|---|")
+    for name, arguments in QUERIES.items():
+        measure(f"query: {name}", ["query", dataset, *arguments], options.repeats)
+    with tempfile.TemporaryDirectory() as scratch:
+        page = Path(scratch) / "report.html"
+        measure("report without copies", ["report", dataset, "--out", page, "--unique"], options.repeats)
+        measure("report", ["report", dataset, "--out", page], options.repeats)
+        print(f"\nThe page is {page.stat().st_size / 1e6:.1f} MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""A dataset as one page that works offline."""
