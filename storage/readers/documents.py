@@ -32,7 +32,11 @@ def to_document(record: Record, options: ReadOptions) -> Document | Reject:
 
 
 def _with_text(record: Record, options: ReadOptions) -> Record:
-    return record
+    if record.page is None and record.fragment is None:
+        return record
+    from negfocus_storage.readers.pages import extract  # slow to load
+
+    return extract(record, options)
 
 
 def _made_id(record: Record) -> str:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from negfocus_storage.readers import limits
 from negfocus_storage.readers.records import ReadOptions, Record, Reject, Unreadable
 from negfocus_storage.readers.streams import SourceFile
 
@@ -58,13 +57,3 @@ def undecodable(encoding: str) -> Unreadable:
     return Unreadable(
         "encoding", f"The text is not valid {encoding}. Name its encoding with --encoding, such as cp1252 or utf-16."
     )
-
-
-def read_line(text: io.TextIOWrapper) -> str:
-    """The next line, or a first piece of it that is longer than the limit."""
-    return text.readline(limits.RECORD_SIZE + 1)
-
-
-def rest_of_line(text: io.TextIOWrapper, piece: str) -> Iterator[str]:
-    while piece and not piece.endswith(("\n", "\r")):
-        yield (piece := text.readline(limits.MEGABYTE))

@@ -33,7 +33,6 @@ USUAL_NAMES = {
     ),
 }
 _LISTED = 30
-_LONGEST_NAME = 100
 _PADDING = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
@@ -41,7 +40,7 @@ def match_fields(names: Iterable[str], options: ReadOptions) -> dict[str, list[s
     """For each role that some of the names can fill, those names, most wanted first."""
     by_key: dict[str, list[str]] = {}
     for name in names:
-        if len(name) <= _LONGEST_NAME:
+        if len(name) <= limits.FIELD_NAME:
             by_key.setdefault(_key(name), []).append(name)
     matches = {}
     for role, usual in USUAL_NAMES.items():
@@ -139,6 +138,6 @@ def _key(name: str) -> str:
 
 
 def _listed(names: Iterable[str]) -> str:
-    shown = [name.strip()[:_LONGEST_NAME] for name in names if name.strip()]
+    shown = [name.strip()[: limits.FIELD_NAME] for name in names if name.strip()]
     more = f" and {len(shown) - _LISTED} more" if len(shown) > _LISTED else ""
     return (", ".join(shown[:_LISTED]) or "no fields") + more

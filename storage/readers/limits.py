@@ -8,6 +8,8 @@ RECORD_SIZE = 16 * MEGABYTE
 FEED_SIZE = 64 * MEGABYTE
 PAGE_TAGS = 100_000
 NESTING = 200
+FIELD_NAME = 100
+MEMBER_NAME = 1000
 ARCHIVE_NESTING = 4
 # News packs 3 to 10 times. A small file is free to pack better, since unpacking it costs little.
 EXPANSION = 200

@@ -42,7 +42,7 @@ class ReadOptions(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One article as its file holds it, before any costly work. Every field is a string or bytes, so it can be spooled."""
+    """One article as its file holds it, before any costly work. All strings and bytes, so it can be spooled."""
 
     source: str
     place: str  # unique in the source: "line 12", "march/a.csv, row 3"

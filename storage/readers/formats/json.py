@@ -1,36 +1,174 @@
-"""JSON Lines, an array of articles, or one article a file. The content says which, since `.json` is used for all."""
+"""JSON Lines, an array of articles, or one article a file. The layout says which, since `.json` is used for all."""
 
 import json
-from collections import deque
+import re
+from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import BOM, Entry, Outcomes, read_line, rest_of_line
-from negfocus_storage.readers.fields import absent_choice, to_record
+from negfocus_storage.readers.entry import Entry, Outcomes, has_surrogate, undecodable
+from negfocus_storage.readers.fields import absent_choice, match_fields, to_record
+from negfocus_storage.readers.lines import Lines
 from negfocus_storage.readers.records import Unreadable
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string has only one reading
 _WRAPPERS = ("articles", "data", "documents", "items", "posts", "records", "results")
+_BLOCK = 1 << 16
+_LONGEST_TOKEN = len("\\ud83d\\ude00")
+_SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def read(entry: Entry) -> Outcomes:
-    text = entry.text()
-    for number in count(1):
-        if not (line := read_line(text)):
-            return
+    lines = Lines(entry.text())
+    return _read_lines(entry, lines) if _is_json_lines(lines) else _read_values(entry, _Values(lines))
+
+
+def _is_json_lines(lines: Lines) -> bool:
+    """Judges by the first two lines, either of which may be a broken record."""
+    first, second, *_ = [*map(str.rstrip, lines.preview(2, _BLOCK)), "", ""]
+    opening = first.lstrip()
+    if opening in ("{", "[") or opening.endswith("["):
+        return False
+    if opening.startswith("["):
+        return opening.endswith("]") and second != ""
+    return not opening.startswith("{") or not opening.endswith((",", "{")) or second.startswith("{")
+
+
+def _read_lines(entry: Entry, lines: Lines) -> Outcomes:
+    while line := lines.next_filled():
+        part = f"line {lines.number}"
         if len(line) > limits.RECORD_SIZE:
-            deque(rest_of_line(text, line), maxlen=0)
-            yield entry.reject(f"line {number}", limits.too_large())
-        elif line := line.removeprefix(BOM).strip():
-            try:
-                entry.check_decoded(line)
-                value = json.loads(line, strict=False)
-            except Unreadable as problem:
-                yield entry.reject(f"line {number}", problem)
-            except (ValueError, RecursionError) as error:
-                yield entry.reject(f"line {number}", Unreadable("malformed", f"Not JSON: {error}"))
-            else:
-                if isinstance(value, dict):
-                    yield to_record(entry, f"line {number}", value, absent_choice(value, entry.options))
+            yield entry.reject(part, limits.too_large())
+            lines.drop_rest(line)
+            continue
+        try:
+            entry.check_decoded(line)
+            value = _DECODER.decode(line := line.lstrip("\ufeff").strip())
+        except (ValueError, RecursionError) as error:
+            yield entry.reject(part, _not_json(error))
+        except Unreadable as problem:
+            yield entry.reject(part, problem)
+        else:
+            yield from _records(entry, part, value, line)
+
+
+def _read_values(entry: Entry, values: "_Values") -> Outcomes:
+    for number, (value, written) in enumerate(values, 1):
+        if has_surrogate(written):
+            yield entry.reject(f"item {number}", undecodable(entry.encoding))
+        else:
+            yield from _records(entry, f"item {number}", value, written)
+
+
+def _records(entry: Entry, part: str, value: Any, written: str) -> Outcomes:
+    if written.count("[") + written.count("{") > limits.NESTING and _depth(value) > limits.NESTING:
+        yield entry.reject(part, limits.too_deep())
+        return
+    articles = _wrapped(value, entry)
+    for number, article in enumerate(articles or [value], 1):
+        here = f"{part}, item {number}" if articles else part
+        if isinstance(article, dict):
+            fields = _flat(article)
+            yield to_record(entry, here, fields, absent_choice(fields, entry.options))
+        else:
+            yield entry.reject(here, Unreadable("malformed", "An article must be a JSON object, and this is not one."))
+
+
+def _wrapped(value: Any, entry: Entry) -> list[Any]:
+    """The articles in an API's answer, such as {"status": "ok", "articles": [...]}."""
+    lists = [value]
+    if isinstance(value, dict):
+        lists = [value[name] for name in _WRAPPERS if name in value]
+        if lists and "text" in match_fields(value, entry.options):
+            return []
+    return next((found for found in lists if isinstance(found, list) and found and isinstance(found[0], dict)), [])
+
+
+def _flat(article: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    fields = {}
+    for name, value in article.items():
+        if isinstance(value, dict) and value and len(prefix + name) < limits.FIELD_NAME:
+            fields.update(_flat(value, f"{prefix}{name}."))
+        else:
+            fields[prefix + name] = value
+    return fields
+
+
+def _depth(value: Any) -> int:
+    level = [value]
+    for depth in count():
+        level = [item for item in level if isinstance(item, dict | list)]
+        if not level:
+            break
+        level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
+    return depth
+
+
+def _not_json(error: ValueError | RecursionError) -> Unreadable:
+    if isinstance(error, RecursionError):
+        return limits.too_deep()
+    cause = (
+        error.msg.removesuffix(" at").removesuffix(" starting") if isinstance(error, json.JSONDecodeError) else error
+    )
+    return Unreadable("malformed", f"This is not valid JSON: {cause}.")
+
+
+class _Values:
+    """The values of a file, and the items of those that are arrays, each with its JSON text, one in memory at a time.
+
+    ijson streams too, but it turns a lone surrogate into "?" and stops at the NaN that Python and pandas write.
+    """
+
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
+        self._buffer = ""
+        self._at = 0
+
+    def __iter__(self) -> Iterator[tuple[Any, str]]:
+        while mark := self._next_mark():
+            if mark != "[":
+                yield self._value()
+                continue
+            self._at += 1
+            while (mark := self._next_mark()) != "]":
+                if mark == ",":
+                    self._at += 1
                 else:
-                    yield entry.reject(f"line {number}", Unreadable("malformed", "Not a JSON object."))
+                    yield self._value()
+            self._at += 1
+
+    def _next_mark(self) -> str:
+        while True:
+            if space := _SPACE.match(self._buffer, self._at):
+                self._at = space.end()
+            if self._at < len(self._buffer) or not self._read_more():
+                return self._buffer[self._at : self._at + 1]
+
+    def _value(self) -> tuple[Any, str]:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._buffer, self._at)
+            except json.JSONDecodeError as error:
+                unfinished = error.msg.startswith("Unterminated") or len(self._buffer) - error.pos <= _LONGEST_TOKEN
+                if not unfinished:
+                    raise _not_json(error) from None
+                if not self._read_more():
+                    raise Unreadable("truncated", "The JSON breaks off, so the file is damaged or cut short.") from None
+            except (ValueError, RecursionError) as error:
+                raise _not_json(error) from None
+            else:
+                # A number at the end of the buffer may go on in the next block.
+                if isinstance(value, int | float) and len(self._buffer) - end <= _LONGEST_TOKEN and self._read_more():
+                    continue
+                written, self._at = self._buffer[self._at : end], end
+                return value, written
+
+    def _read_more(self) -> bool:
+        held = len(self._buffer) - self._at
+        if held > limits.RECORD_SIZE:
+            raise limits.too_large()
+        # Doubling keeps the repeated attempts on one long value linear.
+        if more := self._lines.block(min(max(held, _BLOCK), limits.RECORD_SIZE + 1 - held)):
+            self._buffer, self._at = self._buffer[self._at :] + more, 0
+        return bool(more)

@@ -1,0 +1,108 @@
+"""CSV and TSV. The header is the line, and the delimiter the one, that gives the most known field names."""
+
+import csv
+from collections.abc import Iterator
+
+from negfocus_storage.readers import limits
+from negfocus_storage.readers.entry import Entry, Outcomes
+from negfocus_storage.readers.fields import absent_choice, match_fields, no_text_field, to_record
+from negfocus_storage.readers.lines import Lines
+from negfocus_storage.readers.records import Record, Reject, Unreadable
+
+_DELIMITERS = ",\t;|"
+_HEADER_LINES = 30
+_LONGEST_HEADER = 1 << 16
+
+
+def read(entry: Entry) -> Outcomes:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_SIZE))
+    lines = Lines(entry.text())
+    if not (top := lines.preview(_HEADER_LINES, _LONGEST_HEADER)):
+        lines.next()  # raises any damage
+        return
+    header, delimiter = _find_header(top, entry)
+    while lines.next() != header:
+        pass
+    names = _cells(header, delimiter)
+    warning = absent_choice(names, entry.options)
+    for number, row in enumerate(_rows(lines, delimiter, len(names)), lines.number + 1):
+        if isinstance(row, Unreadable):
+            yield entry.reject(f"row {number}", row)
+        elif any(map(str.strip, row)) and row != names:  # files joined end to end repeat their header
+            yield _record(entry, f"row {number}", names, row, warning)
+
+
+def _find_header(top: list[str], entry: Entry) -> tuple[str, str]:
+    splits = {(line, delimiter): _cells(line, delimiter) for line in top for delimiter in _DELIMITERS}
+    matches = {way: match_fields(names, entry.options) for way, names in splits.items()}
+    if fitting := [way for way in splits if "text" in matches[way]]:
+        # A title may be just "Article", so width counts too; prose may hold ", text,", so the earliest wins a tie.
+        return max(fitting, key=lambda way: (len(matches[way]), len(splits[way]) > 1))
+    likeliest = max(splits, key=lambda way: (len(matches[way]), len(splits[way]) > 1))
+    entry.check_decoded(likeliest[0])
+    raise no_text_field(splits[likeliest], entry.options)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _rows(lines: Lines, delimiter: str, width: int) -> Iterator[list[str] | Unreadable]:
+    while first := lines.next():
+        taken: list[str] = []
+        start = lines.number
+        try:
+            # A space before an opening quotation mark is padding; in an unquoted cell it is part of the text.
+            padded = delimiter != "\t" and f'{delimiter} "' in first.partition('"')[0] + '"'
+            yield next(
+                csv.reader(_taking(first, lines, taken), delimiter=delimiter, strict=True, skipinitialspace=padded)
+            )
+        except _Oversize:
+            yield limits.too_large("row")
+            _drop_row(lines, taken)
+        except csv.Error:
+            unquoted = [line.rstrip("\r\n").split(delimiter) for line in taken]
+            if delimiter == "\t" and all(len(row) == width or row == [""] for row in unquoted):
+                yield from unquoted  # TSV often has no quoting, and an article may open with a quotation
+                continue
+            if len(taken) > 1 and len(_cells(taken[-1], delimiter)) == width and '"' in taken[-1]:
+                lines.put_back(taken.pop())  # the next row, whose first quotation mark closed the open cell
+            end = start + len(taken) - 1
+            where = f"line {start}" if start == end else f"lines {start} to {end}"
+            yield Unreadable("malformed", f"A quotation mark is stray or never closed, so {where} could not be read.")
+
+
+class _Oversize(Exception):
+    pass
+
+
+def _taking(line: str, lines: Lines, taken: list[str]) -> Iterator[str]:
+    size = 0
+    while line:
+        taken.append(line)
+        if (size := size + len(line)) > limits.RECORD_SIZE:
+            raise _Oversize
+        yield line
+        line = lines.next()
+
+
+def _drop_row(lines: Lines, taken: list[str]) -> None:
+    quotes = sum(line.count('"') for line in taken[:-1]) + lines.drop_rest(taken[-1])
+    while quotes % 2 and (line := lines.next()):
+        quotes += lines.drop_rest(line)
+
+
+def _record(entry: Entry, part: str, names: list[str], row: list[str], warning: str | None) -> Record | Reject:
+    try:
+        entry.check_decoded("".join(row))
+        if any(map(str.strip, row[len(names) :])):
+            raise Unreadable(
+                "malformed",
+                f"The row has {len(row)} cells and the header {len(names)}. Put its text in quotation marks.",
+            )
+    except Unreadable as problem:
+        return entry.reject(part, problem)
+    fields: dict[str, str] = {}
+    for name, cell in zip(names, row + [""] * len(names), strict=False):
+        fields[name] = fields.get(name) or cell
+    return to_record(entry, part, fields, warning)

@@ -1,0 +1,77 @@
+"""RSS and Atom. An item's text is its full content, or else its summary; its link is never followed."""
+
+import html
+import io
+import re
+from typing import Any
+
+import feedparser
+
+from negfocus_storage.readers import limits
+from negfocus_storage.readers.charsets import decode_markup
+from negfocus_storage.readers.entry import Entry, Outcomes
+from negfocus_storage.readers.markup import plain_text
+from negfocus_storage.readers.records import Record, Reject, Unreadable, encodable
+from negfocus_storage.readers.streams import cut_short, read_whole
+
+_ITEM_START = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]")
+_ITEM_END = re.compile(r"</(?:\w+:)?(?:item|entry)\s*>")
+_FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
+_MARKUP_TYPES = ("text/html", "application/xhtml+xml")
+
+
+def read(entry: Entry) -> Outcomes:
+    text = decode_markup(read_whole(entry.stream, "feed", limits.FEED_SIZE), None, entry.options)
+    if "<!ENTITY" in text:
+        raise Unreadable("limit", "The file declares XML entities, which can expand without bound. Remove its DOCTYPE.")
+    # A stream, since feedparser would take a string for an address or a file name.
+    feed = feedparser.parse(
+        io.BytesIO(text.lstrip().encode()),
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+    if not feed.get("version") and not feed.entries:
+        raise Unreadable("format", "This is not an RSS or Atom feed, the only kinds of XML that are read.")
+    # After a fault in the XML, feedparser makes what it can of the rest, half items included.
+    cut = feed.bozo and not _FEED_END.search(text)
+    items = feed.entries[: len(_ITEM_END.findall(text))] if cut else feed.entries
+    for number, item in enumerate(items, 1):
+        yield _record(entry, f"item {number}", item)
+    if cut:
+        raise cut_short()
+    if feed.bozo and len(items) < len(_ITEM_START.findall(text)):
+        raise Unreadable(
+            "malformed", f"The feed is not well-formed, and some items were not read: {feed.bozo_exception}."
+        )
+
+
+def _record(entry: Entry, part: str, item: Any) -> Record | Reject:
+    bodies = [body for body in item.get("content", ()) if body.value.strip()]
+    if "summary_detail" in item:
+        bodies.append(item.summary_detail)
+    try:
+        if not bodies:
+            raise Unreadable("empty", "The item has neither content nor a summary, and its link is not fetched.")
+        body = max(bodies, key=lambda body: (body is not item.get("summary_detail"), len(body.value)))
+        if len(body.value) > limits.RECORD_SIZE:
+            raise limits.too_large()
+        title = item.get("title", "")
+        if title and item.title_detail.type in _MARKUP_TYPES:
+            title = plain_text(title)
+    except Unreadable as problem:
+        return entry.reject(part, problem)
+    is_markup = body.type in _MARKUP_TYPES
+    return Record(
+        entry.source,
+        entry.place(part),
+        fragment=encodable(body.value if is_markup else f"<pre>{html.escape(body.value)}</pre>"),
+        id=_field(item.get("id")),
+        title=_field(title),
+        url=_field(item.get("link")),
+        date=_field(item.get("published") or dict.get(item, "updated")),
+    )
+
+
+def _field(value: str | None) -> str | None:
+    return encodable(" ".join((value or "").split())) or None

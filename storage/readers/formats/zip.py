@@ -1,0 +1,31 @@
+"""Zip archives of any of the formats."""
+
+import zipfile
+from functools import partial
+from typing import IO
+
+from negfocus_storage.readers import limits
+from negfocus_storage.readers.entry import Entry, Outcomes
+from negfocus_storage.readers.members import Members
+from negfocus_storage.readers.records import Unreadable
+from negfocus_storage.readers.streams import random_access
+
+_ENCRYPTED = 0x1
+
+
+def read(entry: Entry) -> Outcomes:
+    members = Members(entry)
+    with random_access(entry.stream, entry.origin) as stream, zipfile.ZipFile(stream) as archive:
+        for member in archive.infolist():
+            if not member.filename.endswith("/"):
+                yield from members.read(member.filename, partial(_open, archive, member))
+
+
+def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.flag_bits & _ENCRYPTED:
+        raise Unreadable("format", "The member is encrypted. Unpack it with its password first.")
+    limits.check_expansion(member.compress_size, member.file_size)
+    try:
+        return archive.open(member)
+    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
+        raise Unreadable("malformed", f"The member cannot be unpacked: {error}.") from error

@@ -1,0 +1,71 @@
+"""HTML as a tree, within limits, and a tree as paragraphs."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree, html
+
+from negfocus_storage.readers import limits
+from negfocus_storage.readers.records import Unreadable
+
+# HTML's, and those that trafilatura turns them into.
+_BLOCKS = frozenset(
+    "address article aside blockquote caption dd details div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 header "
+    "hr li main nav ol p pre section summary table td th tr ul cell head item list quote row".split()
+)
+_BREAKS = frozenset({"br", "lb"})
+_UNSEEN = ("script", "style", "noscript", "template", "svg", "iframe", "object", "title")
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.NESTING + 1) + ")")
+
+
+def parse(markup: str) -> html.HtmlElement:
+    if markup.count("<") - markup.count("</") > limits.PAGE_TAGS:
+        raise Unreadable("limit", f"The page has more than the limit of {limits.PAGE_TAGS:,} tags.")
+    # Without huge_tree, libxml2 drops long texts and deep elements without a word.
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True)
+    tree = etree.fromstring(_CONTROL.sub(" ", markup).encode(), parser)
+    if tree is None:
+        return html.Element("html")
+    if _TOO_DEEP(tree):
+        raise limits.too_deep()
+    return tree
+
+
+def plain_text(fragment: str) -> str:
+    """All that a reader would see of a piece of HTML."""
+    tree = parse(f"<body>{fragment}")
+    etree.strip_elements(tree, *_UNSEEN, with_tail=False)
+    return "\n\n".join(paragraphs(tree))
+
+
+def paragraphs(tree: etree._Element) -> list[str]:
+    blocks: list[list[str]] = [[]]
+    for piece in _pieces(tree):
+        if piece is None:
+            blocks.append([])
+        else:
+            blocks[-1].append(piece)
+    return [paragraph for block in blocks for paragraph in _split("".join(block))]
+
+
+def _pieces(tree: etree._Element) -> Iterator[str | None]:
+    """Text in order, with None where a block starts or ends, and a newline only where the page shows one."""
+    preformatted = 0
+    for event, element in etree.iterwalk(tree, events=("start", "end")):
+        if element.tag in _BLOCKS:
+            yield None
+        if element.tag == "pre":
+            preformatted += 1 if event == "start" else -1
+        if element.tag in _BREAKS and event == "start":
+            yield "\n"
+        if text := element.text if event == "start" else element.tail:
+            yield text if preformatted else _SPACE.sub(" ", text)
+
+
+def _split(block: str) -> Iterator[str]:
+    for paragraph in _BLANK_LINE.split(block):
+        if lines := [line for part in paragraph.split("\n") if (line := _SPACE.sub(" ", part).strip())]:
+            yield "\n".join(lines)
