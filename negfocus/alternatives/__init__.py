@@ -1,0 +1,67 @@
+"""What a negation leaves affirmed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from negfocus.alternatives.clause import NoAlternative
+from negfocus.alternatives.kinds.antonym import opposite_quality
+from negfocus.alternatives.kinds.antonym_verbs import inability, opposite_verb
+from negfocus.alternatives.kinds.contrast import contrast
+from negfocus.alternatives.kinds.open import left_open
+from negfocus.alternatives.kinds.restricted import exception, restricted
+from negfocus.alternatives.kinds.scalar import scalar, scalar_subject
+from negfocus.alternatives.kinds.temporal import ended, pending
+from negfocus.alternatives.polarity import without_asides
+from negfocus.alternatives.reader import read_clause
+from negfocus.alternatives.verbs import lemma_of
+from negfocus.analysis import Analysis
+
+__all__ = ["Alternative", "find_alternative", "verb_lemma"]
+
+# The first rule that applies wins: what the sentence spells out, then what its focus implies, then a paraphrase.
+_RULES = (
+    ("contrast", contrast),
+    ("restricted", exception),
+    ("temporal", ended),
+    ("scalar", scalar),
+    ("scalar", scalar_subject),
+    ("restricted", restricted),
+    ("antonym", opposite_quality),
+    ("antonym", opposite_verb),
+    ("antonym", inability),
+    ("temporal", pending),
+)
+_UNASSERTED = {
+    "question": "a question asserts nothing",
+    "conditional": "a condition asserts nothing",
+    "imperative": "a command asserts nothing",
+    "nonfinite": "an infinitive or a gerund asserts nothing",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """`text` and `kind` are None where nothing affirmative is implied. `reason` says why, either way."""
+
+    text: str | None
+    kind: str | None
+    reason: str
+
+
+def find_alternative(analysis: Analysis, others: Sequence[Analysis] = ()) -> Alternative:
+    """The most specific statement that the sentence supports. `others` are the same sentence's other negations."""
+    if analysis.mood in _UNASSERTED:
+        return Alternative(None, None, _UNASSERTED[analysis.mood])
+    try:
+        clause = without_asides(read_clause(analysis, others))
+        readings = ((kind, reading) for kind, rule in _RULES if (reading := rule(clause)))
+        kind, (text, reason) = next(readings, None) or ("open", left_open(clause))
+    except NoAlternative as refusal:
+        return Alternative(None, None, str(refusal))
+    return Alternative(text.upper() if analysis.sentence.isupper() else text, kind, reason)
+
+
+def verb_lemma(analysis: Analysis) -> str:
+    """The negated verb's dictionary form, in lower case."""
+    form = analysis.words[analysis.verb].form.lower()
+    return lemma_of(form, bare=analysis.tags[analysis.verb] in ("VB", "VBP"))

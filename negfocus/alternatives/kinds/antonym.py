@@ -1,0 +1,151 @@
+"""Denying a quality affirms its opposite, where nothing lies between the two."""
+
+from dataclasses import replace
+
+from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.kinds.temporal import YET
+from negfocus.alternatives.lexicon import antonyms
+from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, words
+from negfocus.alternatives.polarity import is_hedge
+
+_LINKING = frozenset({"be", "seem", "appear", "feel", "look", "sound", "prove"})
+_DEGREES = {"very": "rather", "particularly": "rather", "so": "rather", "too": "rather", "that": "rather"}
+_DEGREES |= {"quite": "somewhat", "really": "", "even": "", "at all": "", "yet": "still", "immediately": "initially"}
+# Opposites that WordNet does not list with a prefix. Each pair leaves no middle ground.
+_PHRASES = {
+    "enough": "insufficient",
+    "ready": "unready",
+    "real": "unreal",
+    "the same as": "different from",
+    "the same": "different",
+    "the case": "untrue",
+    "there": "absent",
+    "in agreement": "in disagreement",
+    "in favor of": "unsupportive of",
+    "in favour of": "unsupportive of",
+    "like": "unlike",
+    "fit": "unfit",
+    "over": "still going on",
+    "legally binding": "non-binding",
+    "binding": "non-binding",
+    "mandatory": "optional",
+    "compulsory": "optional",
+    "uncommon": "fairly common",
+    "unusual": "fairly common",
+    "viable": "unviable",
+    "sustainable": "unsustainable",
+    "affordable": "unaffordable",
+    "feasible": "infeasible",
+    "wise": "unwise",
+    "worried": "unworried",
+    "ok": "unacceptable",
+    "okay": "unacceptable",
+    "under control": "out of control",
+    "in danger": "out of danger",
+    "in a position to": "unable to",
+}
+_PASSIVES = {"allowed": "forbidden", "permitted": "forbidden", "needed": "unnecessary", "included": "left out"}
+_PASSIVES |= {"expected": "considered unlikely", "accepted": "rejected", "forgotten": "remembered"}
+_PASSIVES |= {"named": "unnamed", "identified": "unidentified", "disclosed": "undisclosed", "answered": "unanswered"}
+_TAKES_INFINITIVE = frozenset(
+    """able unable likely willing ready prepared eligible fit afraid available sufficient enough qualified authorized
+    authorised equipped allowed permitted expected safe surprised""".split()
+) | {"in a position to"}
+# Before a noun, only an adjective that judges it: "not a legal document" is not "an illegal document".
+_JUDGING = frozenset(
+    """realistic efficient effective reasonable safe fair acceptable reliable viable accurate appropriate suitable
+    healthy pleasant popular wise likely common sustainable attractive adequate""".split()
+)
+
+
+def opposite_quality(clause: Clause) -> Reading | None:
+    plain = paraphrasable(clause)
+    if plain is None or clause.modal in ("can", "could"):
+        return None
+    if clause.is_passive:
+        return _opposite_participle(plain)
+    complement = next((part for part in plain.rest if part.is_argument), None)
+    if clause.lemma not in _LINKING or complement is None or clause.subject.text == "there":
+        return None
+    if any(not is_hedge(part) for part in plain.rest[: plain.rest.index(complement)]):
+        return None
+    found = _opposite(complement.tokens, dummy=clause.subject.text == "it")
+    if found is None:
+        return None
+    return Reading(plain.swap(complement, complement.saying(found[0])).say(), found[1])
+
+
+def paraphrasable(clause: Clause) -> Clause | None:
+    """The clause with its adverbs fitted to an opposite word, or None if the negation is aimed at one of them."""
+    if clause.cue == "no longer" or clause.modal in ("must", "need", "should", "shall", "dare"):
+        return None
+    if clause.subject.first in ("all", "every", "everyone", "everybody", "everything", "both", "any", "anyone"):
+        return None
+    for part in tuple(clause.modifiers):
+        if part.text in YET or part.text == "immediately":
+            adverb = Part("ARGM-TMP", words("initially" if part.text == "immediately" else "still"), denied=False)
+            clause = clause.swap(part)
+            clause = replace(clause, middle=(*(p for p in clause.middle if p.text != "still"), adverb))
+        elif part.text == "necessarily" and clause.form in ("VBZ", "VBP") and clause.lemma == "be":
+            clause = clause.swap(part).recast("may", "VB")
+        elif is_hedge(part):
+            continue
+        elif part in clause.middle or part.label in ("ARGM-MNR", "ARGM-EXT") or part.tokens[-1].tag == "RB":
+            if part.text not in ("now", "today", "here", "there", "right now"):
+                return None
+    if clause.cue == "never":
+        return clause.with_adverb("always") if clause.lemma == "be" and not clause.modal else None
+    return clause
+
+
+def _opposite(phrase: Phrase, *, dummy: bool) -> tuple[Phrase, str] | None:
+    """`dummy` says that the subject is *it*, after which any adjective can take an infinitive."""
+    degree: Phrase = ()
+    if len(phrase) > 1 and phrase[0].form in _DEGREES:
+        degree, phrase = words(_DEGREES[phrase[0].form]), phrase[1:]
+    if len(phrase) > 2 and phrase[0].form in ("a", "an") and phrase[1].form in _JUDGING and phrase[2].tag in NOUNS:
+        word = phrase[1].form
+        other = _PHRASES.get(word) or antonyms()[word]
+        return words(f"{'an' if other[0] in 'aeiou' else 'a'} {other}") + phrase[2:], _reason(word, other)
+    for size in (4, 3, 2, 1):
+        word, after = forms(phrase[:size]), phrase[size:]
+        if opposite := _PHRASES.get(word) or antonyms().get(word):
+            if word in ("over", "there", "the same", "the case") and after:
+                return None
+            if " " in word or word == "like" or _can_follow(word, after, dummy=dummy):
+                return degree + words(opposite) + after, _reason(word, opposite)
+    return None
+
+
+def _can_follow(word: str, after: Phrase, *, dummy: bool) -> bool:
+    """Whether the opposite can take what follows this adjective."""
+    if not after:
+        return True
+    if after[0].form == "to" and after[1:] and after[1].tag in ("VB", "RB"):
+        return dummy or word in _TAKES_INFINITIVE
+    if word in ("sure", "aware", "convinced", "certain", "surprised", "surprising", "true") and after[0].tag != "CC":
+        return not after[0].tag.startswith(("NN", "JJ")) and after[0].form != "enough"
+    return after[0].tag in ("IN", "TO") or after[0].form in WH_WORDS
+
+
+def _opposite_participle(clause: Clause) -> Reading | None:
+    """*has not been confirmed* gives *is unconfirmed*: an opposite is a state, so it loses the perfect."""
+    word, after = clause.verb, tuple(token for part in clause.rest for token in part.tokens)
+    opposite = _PASSIVES.get(word) or antonyms().get(word)
+    dummy = clause.subject.text == "it" and word in ("known", "confirmed")
+    if opposite is None or "being" in clause.auxiliaries or not _can_follow(word, after, dummy=dummy):
+        return None
+    first = after[0].form if after else ""
+    if (word == "expected" and first != "to") or first == "as" or (word == "included" and first == "in"):
+        return None
+    if clause.is_perfect and opposite.startswith("un"):
+        if clause.modal:
+            return None
+        clause = clause.recast("", "VBD" if clause.is_past else "VBZ")
+    if word in ("allowed", "permitted") and first not in ("to", "", "in", "on", "under", "by"):
+        return None
+    return Reading(replace(clause, verb=opposite).say(), _reason(word, opposite))
+
+
+def _reason(word: str, opposite: str) -> str:
+    return f"“not {word}” implies “{opposite}”"

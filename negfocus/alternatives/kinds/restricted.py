@@ -1,0 +1,107 @@
+"""The event holds, and a modifier says where it stops holding."""
+
+import re
+
+from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, has_tag, uncapitalised, words
+from negfocus.alternatives.polarity import affirmed, is_hedge, needs_negation
+
+_PLAIN_MODALS = (None, "will", "would", "can", "could")
+# Times that are a standard to fall short of. "Did not comment on Monday" does not imply a comment on another day.
+_LIMITING_TIME = re.compile(
+    r"(?:(?:on|in) time\b.*|for (?:very )?long|overnight|at first|initially|originally|right away|straight away"
+    r"|before \w.*|early|on schedule|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
+)
+_RECURRING_TIME = re.compile(
+    r"(?:on \w+days|at (?:night|weekends)|on weekends|during .*|in (?:the )?(?:winter|summer))$"
+)
+# Adverbs that deny a step or a degree without implying the event.
+_NOT_A_MANNER = frozenset(
+    """immediately necessarily automatically inevitably specifically particularly especially quite much long far well
+    otherwise possibly seriously lightly significantly knowingly previously further back there here easily readily
+    actively physically remotely substantially materially adversely more""".split()
+)
+# Verbs that say next to nothing once their modifier is gone.
+_LEANING = frozenset(
+    """be have do go come get make take put look seem appear feel sound bode fare sit see think know want mean
+    need like keep let find consider regard view treat happen exist live belong lie stand""".split()
+)
+_TRANSFERS = frozenset("sell send offer lend pay show supply provide ship deliver export release disclose use".split())
+
+
+def exception(clause: Clause) -> Reading | None:
+    """*unless*, *without* and *until* name the exception outright, whichever role is the focus."""
+    for part in (*clause.rest, *clause.front):
+        for i, token in enumerate(part.tokens[:-1]):
+            if token.form in ("unless", "without", "until", "till") and (i == 0 or _is_flat(part, i)):
+                head = [part.saying(part.tokens[:i])] if i else []
+                return _excepting(clause.swap(part, *head), part.saying(uncapitalised(part.tokens[i:])))
+    return None
+
+
+def restricted(clause: Clause) -> Reading | None:
+    focus = clause.focus
+    if focus is None or focus is clause.subject or clause.modal not in _PLAIN_MODALS or clause.cue == "never":
+        return None
+    if focus in clause.front or needs_negation(focus.tokens) or not _restricts(focus, clause):
+        return None
+    if focus in clause.rest and any(part.is_argument for part in clause.rest[clause.rest.index(focus) + 1 :]):
+        return None
+    kept = _remainder(clause.swap(focus))
+    if kept is None or (clause.lemma in _LEANING and not any(part.is_argument for part in kept.rest)):
+        return None
+    return Reading(kept.say(words(", but not"), focus.tokens), "the focus only limits the event, so the event stands")
+
+
+def _is_flat(part: Part, stop: int) -> bool:
+    """Whether a role's first words hold no verb to which the exception could belong."""
+    return not any(token.tag.startswith("V") or token.tag in ("MD", "PUNCT") for token in part.tokens[:stop])
+
+
+def _remainder(clause: Clause) -> Clause | None:
+    if not all(map(is_hedge, clause.middle)) or (clause.lemma == "be" and not clause.rest):
+        return None
+    return None if clause.rest and clause.rest[-1].tokens[-1].tag in PREPOSITIONS else affirmed(clause)
+
+
+def _excepting(clause: Clause, part: Part) -> Reading | None:
+    word, after = part.first, part.tokens[1:]
+    kept = _remainder(clause)
+    if kept is None:
+        if clause.lemma == "be" and not clause.rest and word == "without" and not needs_negation(after):
+            return Reading(clause.with_verb("have").say(after), "“not without” is a double negative")
+        return None
+    if word in ("until", "till"):
+        return Reading(kept.say(words(", but not"), part.tokens), f"“not … {word}” says when the event does happen")
+    if clause.modal in ("must", "need", "shall"):
+        return None
+    reason = f"“not … {word}” names the condition on which the event does happen"
+    if word == "unless":
+        return Reading(kept.say(words("if"), after), reason)
+    if has_tag(after[:2], frozenset({"VBG"})) or needs_negation(after) or clause.modal is None:
+        return Reading(kept.say(words(", but not"), part.tokens), reason)
+    return Reading(kept.say(words("with"), after), reason)
+
+
+def _restricts(focus: Part, clause: Clause) -> bool:
+    first = focus.tokens[0]
+    if focus.tokens[-1].form in _NOT_A_MANNER and focus.text not in ("well", "very well", "as well", "easily"):
+        return False
+    if focus.label == "ARGM-TMP":
+        habit = not clause.is_past and _RECURRING_TIME.match(focus.text)
+        return bool(habit or _LIMITING_TIME.match(focus.text))
+    if focus.label == "ARGM-EXT":
+        return "enough" in focus.text or focus.text.startswith("as much")
+    if focus.label in ("ARGM-MNR", "ARGM-PRP", "ARGM-COM"):
+        return (
+            first.tag in PREPOSITIONS
+            or focus.tokens[-1].tag in ("RB", "JJ")
+            or first.tag == "RB"
+            or "way" in focus.text
+        )
+    # A place or a recipient restricts an event that has its object, but without one it is what the verb is about.
+    whole = any(part.is_noun_phrase and part.is_argument and part is not focus for part in clause.rest)
+    whole = (whole or clause.is_passive) and clause.lemma not in _LEANING and not has_tag(focus.tokens, FINITE)
+    if focus.label == "ARGM-LOC":
+        return whole and first.tag in PREPOSITIONS
+    return whole and focus.label in ("ARG2", "ARGM-GOL") and first.form in ("to", "for") and clause.lemma in _TRANSFERS

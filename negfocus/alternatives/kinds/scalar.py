@@ -1,0 +1,103 @@
+"""Denying one point on a scale leaves a lower one."""
+
+import re
+from dataclasses import replace
+
+from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.phrases import PREPOSITIONS, Phrase, forms, head_noun, words
+from negfocus.alternatives.polarity import affirmed, is_hedge
+
+_ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "everywhere": "in some places"}
+_ADVERBS |= dict.fromkeys(("fully", "completely", "entirely", "totally", "wholly"), "partly")
+_ADVERBS |= dict.fromkeys(("much", "very much"), "little") | {"all the time": "some of the time"}
+_AMOUNT = r"(?= (?:[$£€¥\d]|us \$|an? (?:few|hundred|thousand|million|year|month|week|day|hour|minute|third)|half|"
+_AMOUNT += r"one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty))"
+# How a phrase opens, and what takes the place of those words. {few} is few or little, by the noun.
+_OPENINGS = [
+    (re.compile(pattern), weaker)
+    for pattern, weaker in {
+        r"all(?= (?:the|these|those|his|her|its|their|our|my|your) )": "some of",
+        r"all(?= (?!that|right|over|but|about|too|in )\w)": "some",
+        r"everything\b": "some things",
+        r"every(?:one|body)\b": "some people",
+        r"(?:very |that |so )?many\b(?! more)": "few",
+        r"(?:very |that |so )?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
+        r"(?:a lot|lots) of\b": "{few}",
+        r"enough(?= (?!to|for|of)\w)": "too {few}",
+        rf"(?:any )?(?:more|longer|higher) than{_AMOUNT}": "at most",
+        rf"(?:any )?(?:less|fewer|lower) than{_AMOUNT}": "at least",
+    }.items()
+]
+_COMPARISON = re.compile(r"(?:(?:quite|nearly) )?(?:as|so) (\w+)(?= (?:\w+ ){0,4}as )")
+_LESSER = {"much": "less", "many": "fewer", "good": "worse", "well": "worse", "big": "smaller", "large": "smaller"}
+_LESSER |= {"high": "lower", "bad": "better"}
+_SUBJECTS = {"some": "other", "many": "some", "most": "some", "all": "some"}
+
+
+def scalar(clause: Clause) -> Reading | None:
+    if clause.cue in ("never", "no longer") or clause.modal in ("must", "need", "should", "shall"):
+        return None
+    for part in (*clause.middle, *clause.rest):
+        if part.denied and (found := _weakened(part, clause)):
+            weaker, denied = found
+            unsure = clause.modal in ("may", "might") and not denied.startswith(("always", "much", "many", "as "))
+            kept = affirmed(clause.swap(part, Part(part.label, words("…"))))
+            if kept is None or unsure or not all(is_hedge(other) for other in clause.middle if other is not part):
+                return None
+            gap = next(other for other in kept.parts if other.text == "…")
+            return Reading(kept.swap(gap, part.saying(weaker)).say(), f"denying “{denied}” leaves a lower degree")
+    return None
+
+
+def scalar_subject(clause: Clause) -> Reading | None:
+    """*Many tenants did not vote*: the others did."""
+    subject, kept = clause.subject, affirmed(clause)
+    if not subject.focus or subject.first not in _SUBJECTS or len(subject.tokens) < 2 or kept is None:
+        return None
+    if clause.modal not in (None, "will", "can", "could") or not clause.is_plural or clause.cue != "not":
+        return None
+    noun = subject.tokens[1:]
+    other = _SUBJECTS[subject.first] + (" of" if noun[0].tag in ("DT", "PRP$") else "")
+    if other.startswith("other") and noun[0].tag not in ("NN", "NNS", "JJ", "NNP", "NNPS"):
+        return None
+    text = replace(kept, subject=subject.saying(words(other), noun)).say()
+    return Reading(text, f"what is denied of “{subject.first}” holds of the rest")
+
+
+def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
+    """The part with a weaker word, and the words that went."""
+    if part.text in _ADVERBS:
+        misplaced = _ADVERBS[part.text] == "little" and part is not clause.rest[0] if clause.rest else False
+        return None if misplaced else (words(_ADVERBS[part.text]), part.text)
+    if part.tokens[0].form in _ADVERBS and part.first.endswith("ly") and clause.lemma == "be":
+        return words("only partly") + part.tokens[1:], part.first
+    if match := _COMPARISON.match(part.text):
+        return _lesser(part.tokens, match)
+    skip = int(part.tokens[0].tag in PREPOSITIONS and part.first not in ("that", "if", "whether", "because", "as"))
+    phrase = part.tokens[skip:]
+    if part.label == "ARGM-TMP" or (clause.lemma == "be" and part.first == "all"):
+        return None
+    if clause.lemma in ("think", "believe", "say", "mean", "know", "expect", "want") and len(phrase) > 1:
+        if not forms(phrase).startswith(("much about", "very much about", "much of")):
+            return None
+    for pattern, weaker in _OPENINGS:
+        if match := pattern.match(forms(phrase)):
+            after = phrase[len(match.group().split()) :]
+            noun = head_noun(after)
+            few = "few" if noun and noun.tag in ("NNS", "NNPS") else "little"
+            if "{few}" in weaker and noun is None:
+                return None
+            return part.tokens[:skip] + words(weaker.format(few=few)) + after, match.group()
+    return None
+
+
+def _lesser(phrase: Phrase, match: re.Match[str]) -> tuple[Phrase, str] | None:
+    """*as safe as* gives *less safe than*."""
+    quality, after = match.group(1), phrase[len(match.group().split()) :]
+    second = [token.form for token in after].index("as")
+    if quality in ("long", "far", "soon") or forms(after[second:]).startswith("as possible"):
+        return None
+    if after[0].form in ("a", "an"):
+        return None
+    lesser = words(_LESSER.get(quality, f"less {quality}"))
+    return lesser + after[:second] + words("than") + after[second + 1 :], f"as {quality} as"

@@ -1,0 +1,122 @@
+"""What is denied of one time holds of another."""
+
+import re
+from dataclasses import replace
+
+from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.phrases import FINITE, has_tag, spell, words
+from negfocus.alternatives.polarity import affirmed, is_hedge
+
+YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "thus far"})
+_ENDED = frozenset({"anymore", "any more", "any longer"})
+_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+_DATES = {
+    "in": re.compile(rf"(?:(?:early|late) )?(?:(?:{_MONTHS})(?: \d{{4}})?|\d{{4}}|the \d{{4}}s)$"),
+    "on": re.compile(rf"(?:\w+day|(?:{_MONTHS}) \d\d?(?: , \d{{4}})?|\d\d? (?:{_MONTHS})(?: \d{{4}})?)(?<!yesterday)$"),
+    "": re.compile(r"(?:last \w+|yesterday)$"),
+}
+_PERIOD = re.compile(
+    r"(?:in|for) (?:(?:over|more than|almost|nearly|about) )?(?:[\w-]+ )?(?:day|week|month|year|decade)s?$"
+)
+
+
+def ended(clause: Clause) -> Reading | None:
+    """*no longer*, *any more*, *again* and *since* take for granted that it once was so."""
+    clause = _with_loose_adverb(clause)
+    if clause.cue == "no longer":
+        return _used_to(clause, "no longer")
+    for part in clause.modifiers:
+        rest = clause.swap(part)
+        if part.text in _ENDED:
+            return _used_to(rest, f"not … {part.text}")
+        if part.text in ("again", "ever again") and part.denied and clause.modal in (None, "will", "would"):
+            return _before(rest)
+        if clause.is_perfect and not clause.modal and (part.first == "since" or _PERIOD.match(part.text)):
+            return _last(rest, part)
+    return _repeated(clause)
+
+
+def pending(clause: Clause) -> Reading | None:
+    """*not yet* leaves the event to come."""
+    clause = _with_loose_adverb(clause)
+    marks = [part for part in clause.modifiers if part.text in YET or (part.text == "still" and clause.is_perfect)]
+    if not marks or clause.modal or clause.cue != "not" or clause.lemma in ("need", "want", "seem", "think"):
+        return None
+    for mark in marks:
+        clause = clause.swap(mark)
+    if clause.subject.text == "there" or (clause.lemma in ("be", "do", "have") and not clause.rest):
+        return None
+    have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
+    adverbs = " ".join(part.text for part in clause.middle if not is_hedge(part))
+    kept = replace(clause, middle=tuple(filter(is_hedge, clause.middle)))
+    text = kept.recast(f"{have} yet to {adverbs}", "VB").say()
+    return Reading(text, f"“{marks[0].text}” leaves the event still to come")
+
+
+def _with_loose_adverb(clause: Clause) -> Clause:
+    """An adverb of time that the last role took in is made a part of its own."""
+    if clause.rest and not has_tag((last := clause.rest[-1]).tokens, FINITE):
+        for size in (1, 2):
+            adverb = Part("ARGM-TMP", last.tokens[-size:])
+            if len(last.tokens) > size and last.is_argument and adverb.text in (*_ENDED, "yet"):
+                return clause.swap(last, last.saying(last.tokens[:-size]), adverb)
+    return clause
+
+
+def _timeless(clause: Clause) -> Clause | None:
+    """Without the times and conditions of the denial, which are not those of the earlier state."""
+    for part in tuple(clause.modifiers):
+        if part.label == "ARGM-TMP" or part in clause.front or part.first in ("if", "when"):
+            clause = clause.swap(part)
+    return None if clause.lemma in ("be", "do") and not clause.rest else affirmed(clause)
+
+
+def _used_to(clause: Clause, marker: str) -> Reading | None:
+    kept = _timeless(clause)
+    if kept is None or clause.is_perfect:
+        return None
+    if clause.modal in ("can", "could"):
+        kept = kept.recast("used to be able to", "VB")
+    elif clause.modal == "will":
+        kept = kept.recast(clause.conjugate("have", "VBZ"), "VBN").with_adverb("so far")
+    elif clause.modal in (None, "would"):
+        kept = kept.recast("used to", "VB")
+    else:
+        return None
+    return Reading(kept.say(), f"“{marker}” takes for granted that it once was so")
+
+
+def _before(clause: Clause) -> Reading | None:
+    kept = _timeless(clause)
+    if kept is None or clause.lemma in ("want", "let", "allow") or any(part.first == "to" for part in clause.rest):
+        return None
+    have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
+    return Reading(kept.recast(have, "VBN").say(words("before")), "“again” takes for granted an earlier time")
+
+
+def _last(clause: Clause, time: Part) -> Reading | None:
+    kept = _timeless(clause)
+    if kept is None or clause.cue != "not" or kept.middle or any("some" in part.text for part in kept.rest):
+        return None
+    point = time.saying(time.tokens[1:])
+    if time.first != "since":
+        ending = point.tokens + words("earlier" if clause.is_past else "ago")
+    else:
+        preposition = next((word for word, date in _DATES.items() if date.match(point.text)), None)
+        if preposition is None:
+            return None
+        ending = words(preposition) + point.tokens
+    if kept.lemma in ("change", "be", "have", "stop"):
+        return None
+    return Reading(kept.recast("", "VBD").with_adverb("last").say(ending), f"“{time.text}” dates the last time")
+
+
+def _repeated(clause: Clause) -> Reading | None:
+    """*It is not the first time that the river has flooded.*"""
+    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    if clause.lemma != "be" or clause.modal or [token.form for token in tokens[:3]] != ["the", "first", "time"]:
+        return None
+    event = tokens[4:] if tokens[3:] and tokens[3].form == "that" else tokens[3:]
+    if not any(token.form in ("has", "have", "had") for token in event[1:]) or event[0].tag == "IN":
+        return None
+    return Reading(spell([event, words("before")]), "“not the first time” takes for granted an earlier one")

@@ -1,0 +1,97 @@
+"""Runs of words that can be cut, joined and spelled out again."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from negfocus.analysis import Analysis
+from negfocus.text.words import visible
+
+NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD"})
+FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
+PREPOSITIONS = frozenset({"IN", "TO"})
+WH_WORDS = frozenset("whether if why how what when where who whom which whose".split())
+
+
+class Token(NamedTuple):
+    text: str  # as written
+    form: str  # plain and in lower case
+    tag: str
+    spaced: bool = True  # whether a space comes before it
+
+
+Phrase = tuple[Token, ...]
+
+
+def read_tokens(analysis: Analysis) -> Phrase:
+    """One token for each word. A quotation mark has the form `"` and no text, so it is never left stray."""
+    tokens, end, quoted, owed = [], -1, False, False
+    for word, tag in zip(analysis.words, analysis.tags, strict=True):
+        text, form, spaced = visible(analysis.sentence[word.start : word.end]), word.form.lower(), word.start > end
+        opens = form == "'" and (spaced or not tokens or not tokens[-1].form[-1:].isalnum())
+        opens = opens and analysis.sentence[word.end : word.end + 1].isalnum()
+        possessive = form == "'" and not (opens or quoted or spaced) and tokens[-1].form.endswith("s")
+        if form in ('"', "``") or (form == "'" and not possessive):
+            quoted = opens if form == "'" else quoted
+            tokens.append(Token("", '"', "PUNCT", False))
+            owed = owed or spaced
+        else:
+            tag = "POS" if possessive else "PUNCT" if word.is_punctuation else tag
+            tokens.append(Token(text, form, tag, spaced or owed))
+            owed = False
+        end = word.end
+    return tuple(tokens)
+
+
+def words(text: str) -> Phrase:
+    """Words that the sentence did not have."""
+    return tuple(Token(word, word, "X", word != ",") for word in text.split())
+
+
+def unquoted(tokens: Iterable[Token]) -> Phrase:
+    return tuple(token for token in tokens if token.text)
+
+
+def forms(phrase: Phrase) -> str:
+    return " ".join([token.form for token in phrase])
+
+
+def has_tag(phrase: Phrase, tags: frozenset[str]) -> bool:
+    return any(token.tag in tags for token in phrase)
+
+
+def trimmed(phrase: Phrase) -> Phrase:
+    """Without punctuation at the edges, brackets and an abbreviation's full stop apart."""
+    kept = [i for i, token in enumerate(phrase) if token.tag != "PUNCT" or token.form in "()[]"]
+    return phrase[kept[0] : kept[-1] + 1] if kept else ()
+
+
+def head_noun(phrase: Phrase) -> Token | None:
+    """The last noun before a noun phrase's first preposition, participle or relative clause."""
+    head = None
+    for token in phrase:
+        if token.tag in NOUNS and not (head and token.tag in ("CD", "PRP")):
+            head = token
+        elif head and (token.tag[:1] in "ITWV" or token.form in (",", "(", "--") or token.tag in ("DT", "PRP")):
+            break
+    return head
+
+
+def uncapitalised(phrase: Phrase) -> Phrase:
+    """For a phrase that no longer opens the sentence."""
+    first = phrase[0]
+    if first.tag.startswith("NNP") or first.form == "i" or not first.text.istitle():
+        return phrase
+    return (first._replace(text=first.text.lower()), *phrase[1:])
+
+
+def spell(phrases: Iterable[Phrase]) -> str:
+    """One sentence, with its capital and its full stop."""
+    text = "".join(
+        " " + token.text if token.spaced or (i == 0 and token.form != ",") else token.text
+        for phrase in phrases
+        for i, token in enumerate(phrase)
+    ).strip()
+    if not re.match(r"[a-z]+[A-Z]", text):  # iPhone, eBay
+        text = text[:1].upper() + text[1:]
+    return text if text.endswith(".") else text + "."
