@@ -29,13 +29,13 @@ ROLES = {
 }
 
 KINDS = {
-    "contrast": "the text says what is true instead",
-    "restricted": "it happens, but at another time or in another way",
-    "scalar": "it holds in part, or to a lesser degree",
-    "temporal": "it was so before, or may be later",
+    "contrast": "the text says what holds instead",
+    "restricted": "it happens, on other terms",
+    "scalar": "it holds in part",
+    "temporal": "it held before, or may later",
     "antonym": "the opposite holds",
-    "open": "it holds of something else, left unnamed",
-    "none": "nothing affirmative is implied",
+    "open": "it holds of something else",
+    "none": "nothing is implied",
 }
 
 

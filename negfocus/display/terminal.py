@@ -70,7 +70,8 @@ def _details(negation: Negation) -> Table:
 
     def add(name: str, *lines: tuple[str, str]) -> None:
         for number, (text, note) in enumerate(lines):
-            table.add_row("" if number else name, Text.assemble(printable(text), (printable(f"  ({note})"), "dim")))
+            aside = f"  ({printable(note)})" if note else ""
+            table.add_row("" if number else name, Text.assemble(printable(text), (aside, "dim")))
 
     add("Focus", (negation.focus_text, f"{_role(negation.focus_role)}; {negation.focus_confidence:.0%}"))
     runners_up = negation.runners_up[:_MOST_RUNNERS_UP]

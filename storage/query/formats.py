@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain, zip_longest
+from types import SimpleNamespace
 from typing import Any, TextIO
 
 from rich.cells import cell_len
@@ -37,16 +38,21 @@ def write_csv(answer: Answer, out: TextIO) -> None:
         text = f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _text(value)
         return printable(text) if on_screen else text
 
-    writer = csv.writer(out, lineterminator="\n")
+    # Before Python 3.13, csv quotes a carriage return only if its own lines end in one.
+    writer = csv.writer(SimpleNamespace(write=lambda line: out.write(line.removesuffix("\r\n") + "\n")))
     writer.writerows(map(cell, row) for row in chain([answer.columns], chain.from_iterable(answer.batches)))
 
 
 def write_table(answer: Answer, out: TextIO, width: int | None = None) -> None:
     """Wraps cells to fit `width`, or lists each row's fields where even that fails. With no width, a row is a line."""
+    if answer.columns == ["explain_key", "explain_value"]:  # DuckDB has drawn the plan already
+        plans = (plan for _, plan in chain.from_iterable(answer.batches))
+        out.writelines(f"{printable(line)}\n" for plan in plans for line in plan.splitlines())
+        return
     header = [printable(name) for name in answer.columns]
     first = next(answer.batches, [])
     widths = [max(map(cell_len, column)) for column in zip(header, *map(_cells, first), strict=True)]
-    numeric = [all(_is_number(row[index]) for row in first) for index in range(len(header))]
+    numeric = [any(isinstance(row[index], int | float | Decimal) for row in first) for index in range(len(header))]
     rows = map(_cells, chain(first, chain.from_iterable(answer.batches)))
     if width is not None:
         fitted = _fit(widths, width)
@@ -55,10 +61,7 @@ def write_table(answer: Answer, out: TextIO, width: int | None = None) -> None:
             return
         widths = fitted or widths
     for row in chain([header, ["─" * size for size in widths]], rows):
-        cells = [
-            [cell] if width is None or is_number else _wrap(cell, size)
-            for cell, size, is_number in zip(row, widths, numeric, strict=True)
-        ]
+        cells = [[cell] for cell in row] if width is None else list(map(_wrap, row, widths))
         for line in zip_longest(*cells, fillvalue=""):
             out.write(_GAP.join(map(_pad, line, widths, numeric)).rstrip() + "\n")
     if not first:
@@ -80,14 +83,14 @@ def _fields(header: list[str], row: list[str], width: int) -> str:
         "".join(
             f"{_pad('' if number else name, indent, False)}{_GAP}{line}".rstrip() + "\n"
             for name, cell in zip(header, row, strict=True)
-            for number, line in enumerate(_wrap(cell, max(width - indent - len(_GAP), _NARROWEST)))
+            for number, line in enumerate(_wrap(cell, width - indent - len(_GAP)))
         )
         + "\n"
     )
 
 
 def _wrap(cell: str, size: int) -> list[str]:
-    return textwrap.wrap(cell, max(size, 1)) or [""]
+    return textwrap.wrap(cell, max(size, _NARROWEST)) or [""]
 
 
 def _pad(cell: str, size: int, right: bool) -> str:
@@ -101,10 +104,6 @@ def _cells(row: Sequence[Any]) -> list[str]:
 
 def _rounded(number: float) -> float:
     return round(number, 3) if abs(number) >= 0.1 else float(f"{number:.3g}")
-
-
-def _is_number(value: Any) -> bool:
-    return value is None or isinstance(value, int | float | Decimal)
 
 
 def _text(value: Any) -> str:

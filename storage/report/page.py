@@ -3,13 +3,15 @@
 import base64
 import datetime
 import hashlib
-import os.path
 import re
 from collections.abc import Collection
 from importlib.resources import files
+from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import fsspec
+from fsspec.implementations.local import LocalFileSystem
 from markupsafe import Markup
 
 from negfocus.display.html import templates
@@ -31,7 +33,9 @@ def write_report(dataset: str, out: str, filters: Filters | None = None) -> None
         summary = summarise(connection)
     page = _render(summary, _name(dataset), filters.descriptions())
     try:
-        filesystem, path = fsspec.url_to_fs(out, file={"auto_mkdir": True})
+        filesystem, path = fsspec.url_to_fs(out)
+        if isinstance(filesystem, LocalFileSystem):  # on S3 this would create a mistyped bucket
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
         filesystem.pipe_file(path, page.encode())
     except Exception as error:  # each store's client has errors of its own
         raise NegfocusError(f"{out} cannot be written: {error}. Name another file with --out.") from error
@@ -76,5 +80,5 @@ def _name(dataset: str) -> str:
 
 
 def _shared_folder(sources: Collection[str]) -> str:
-    folder, slash, _ = os.path.commonprefix(list(sources)).rpartition("/")
-    return folder + slash
+    levels = zip(*(source.split("/")[:-1] for source in sources), strict=False)
+    return "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, levels))

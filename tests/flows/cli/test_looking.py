@@ -1,0 +1,105 @@
+"""The commands that only look: explain, query and report."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from negfocus_flows.cli import app
+from tests.handmade import BANK, NEWS, write_dataset
+
+NEGFOCUS = Path(sys.executable).with_name("negfocus")
+MANUAL = (Path(__file__).parents[3] / "docs" / "querying.md").read_text(encoding="utf-8")
+EVERY_FILTER = shlex.split(
+    "--verb pay --verb sell --subject bank --focus-role ARG1 --kind open "
+    "--since 2026-03-01 --until 2026-03-31 --min-confidence 0.5 --unique"
+)
+
+
+@pytest.fixture
+def news(tmp_path):
+    return write_dataset(tmp_path / "out", NEWS)
+
+
+def printed(*arguments, stdin=None):
+    result = CliRunner().invoke(app, arguments, input=stdin, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def imported(*arguments):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    log = subprocess.run([NEGFOCUS, *arguments], env=environment, capture_output=True, text=True, check=True).stderr
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_filters_alone_give_whole_rows(news):
+    [row] = json.loads(printed("query", news, "--format", "json", *EVERY_FILTER))
+    assert row.items() >= (BANK.to_row() | {"published": "2026-03-31"}).items()
+
+
+def test_filters_narrow_what_sql_sees(news):
+    sql = "SELECT count(*) AS n, (SELECT started FROM runs) AS started FROM negations"
+    assert printed("query", news, sql, "--unique", "--format", "csv") == "n,started\n4,2026-04-01 02:30:00+00:00\n"
+
+
+def test_a_query_plan_is_printed_as_drawn(news):
+    assert len(printed("query", news, "EXPLAIN FROM negations").splitlines()) > 3
+
+
+def test_the_report_takes_the_same_filters(news, tmp_path):
+    printed("report", news, "--out", str(tmp_path / "page.html"), *EVERY_FILTER)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert (page.count("<li data-role"), page.count('class="chip"')) == (1, 8)
+
+
+@pytest.mark.parametrize("command", re.findall(r"^negfocus ([^>\n]+)", MANUAL, re.MULTILINE))
+def test_the_commands_of_the_manual_run(news, monkeypatch, command):
+    monkeypatch.chdir(Path(news).parent)
+    assert printed(*shlex.split(command)).strip()
+
+
+@pytest.mark.parametrize("output", ["table", "csv", "json"])
+def test_head_ends_an_endless_query_quietly(news, output):
+    command = [NEGFOCUS, "query", news, "FROM range(1_000_000_000_000)", "--format", output]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as query:
+        assert query.stdout.readline()
+        query.stdout.close()
+        assert (query.stderr.read(), query.wait()) == (b"", 0)
+
+
+def test_mistaken_sql_gets_a_message_and_no_traceback(news):
+    result = subprocess.run([NEGFOCUS, "query", news, "SELECT nope FROM rejects"], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.startswith("negfocus: Binder Error")
+    assert result.stderr.endswith("Columns of rejects: source, place, kind, reason, run_id\n")
+
+
+def test_explain_prints_the_rows_of_the_python_interface(model):
+    text = "Prices rose. The café won’t reopen until March."
+    rows = [negation.to_row() for negation in model.annotate([text])[0]]
+    assert [row["verb"] for row in rows] == ["reopen"]
+    assert json.loads(printed("explain", text, "--json")) == rows
+    assert json.loads(printed("explain", "--json", stdin=text.encode("utf-8-sig"))) == rows
+
+
+def test_explain_marks_the_text_or_says_that_nothing_is_negated():
+    assert "<not>" in printed("explain", "-", stdin="The plant will not reopen.")
+    assert printed("explain", "It rained.") == "No negated verb found.\n"
+    assert printed("explain", "", "--json") == "[]\n"
+
+
+def test_explain_refuses_bytes_that_are_not_text():
+    assert "not UTF-8 at byte 3" in str(CliRunner().invoke(app, ["explain"], input=b"caf\xe9").exception)
+
+
+def test_help_and_explain_import_nothing_heavy():
+    heavy = {"prefect", "dask", "torch", "pyarrow", "pandas", "duckdb"}
+    assert imported("--help") & {*heavy, "numpy", "typer"} == {"typer"}
+    assert imported("explain", "It won't open.") & {*heavy, "rich"} == {"rich"}

@@ -1,0 +1,41 @@
+import io
+import json
+import unicodedata
+
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.console import Console
+
+from negfocus.display.terminal import json_text, printable, show
+from tests.handmade import BRIDGE, negation
+
+
+def shown(*negations):
+    out = io.StringIO()
+    show(negations, Console(file=out, width=100, color_system=None))
+    return [" ".join(line.split()) for line in out.getvalue().splitlines()]
+
+
+def test_the_marking_needs_no_colour():
+    assert shown(BRIDGE)[:8] == [
+        "[The bridge will] <not> [reopen {until May}], it said.",
+        "",
+        "Focus until May (ARGM-TMP, when; 95%)",
+        "Runners-up reopen (V, the action itself; 7%)",
+        "Alternative The bridge will reopen, but not until May. (restricted: written by hand)",
+        "Verb reopen (reopen; mood: assert)",
+        "Roles The bridge (ARG1, what or whom)",
+        "until May (ARGM-TMP, when)",
+    ]
+
+
+def test_escape_codes_and_rich_markup_stay_text():
+    lines = shown(negation("⟦ARG0 [/red] :cat: \x1b[2J⟧ did ⟦NEG not⟧ ⟦V go⟧.", "ARG0"))
+    assert lines[0] == r"[{[/red] :cat: \x1b[2J} did] <not> [go]."
+    assert lines[2].startswith(r"Focus [/red] :cat: \x1b[2J")
+
+
+@given(st.text(st.characters(categories=["Cc", "Cf", "Zl", "Ll", "Po"])))
+def test_no_control_character_reaches_the_screen(text):
+    assert all(unicodedata.category(letter) != "Cc" for letter in printable(text) + json_text(text))
+    assert json.loads(json_text(text)) == text
