@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from negfocus.alternatives.clause import NoAlternative
 from negfocus.alternatives.kinds.antonym import opposite_quality
-from negfocus.alternatives.kinds.antonym_verbs import inability, opposite_verb
+from negfocus.alternatives.kinds.antonym_modals import avoidance, exemption, inability
+from negfocus.alternatives.kinds.antonym_verbs import opposite_verb
 from negfocus.alternatives.kinds.contrast import contrast
 from negfocus.alternatives.kinds.open import left_open
 from negfocus.alternatives.kinds.restricted import exception, restricted
@@ -29,6 +30,8 @@ _RULES = (
     ("antonym", opposite_quality),
     ("antonym", opposite_verb),
     ("antonym", inability),
+    ("antonym", exemption),
+    ("antonym", avoidance),
     ("temporal", pending),
 )
 _UNASSERTED = {

@@ -32,8 +32,8 @@ _PARTICIPLES = frozenset(
     convinced declared defined detected documented educated employed enforced equipped explained finished guarded
     harmed hurt impaired impressed informed inhabited injured insured interested involved justified known licensed
     married noticed occupied opposed paid planned prepared protected proved proven published qualified recognized
-    recorded registered regulated related reported resolved restricted satisfied scheduled signed solved specified
-    supervised supported surprised tested touched trained treated troubled verified warranted""".split()
+    recorded registered regulated related resolved restricted satisfied scheduled signed solved specified
+    supervised supported surprised tested touched trained treated troubled worried verified warranted""".split()
 )
 # Pairs with nothing between them, so that denying either gives the other.
 _COMPLEMENTS = (
@@ -47,7 +47,7 @@ _ONE_WAY = "right/wrong"
 _PERSON_FILE = "18"
 
 
-def main(wordnet: Path, out: Path = Path(__file__).with_name("data")) -> None:
+def main(wordnet: Path, out: Path) -> None:
     notice = takewhile(lambda line: line.startswith(" "), _lines(wordnet / "data.adj"))
     header = "".join(f"# {line.strip().partition(' ')[2]}".rstrip() + "\n" for line in notice)
     (out / "antonyms.tsv").write_text(header + "".join(f"{a}\t{b}\n" for a, b in sorted(_antonyms(wordnet).items())))
@@ -110,4 +110,4 @@ def _verb_rows(wordnet: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), Path(__file__).with_name("data"))

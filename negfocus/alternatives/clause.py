@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, head_noun, spell, words
@@ -58,7 +59,7 @@ class Clause:
     rest: tuple[Part, ...]
     cue: str
     sequel: Phrase  # what follows the clause in its sentence
-    confidence: float  # of the focus
+    embedded: bool  # whether another clause comes before it
     narrated: bool  # whether the sentence is about the past, and nothing in it is hypothetical
 
     @property
@@ -87,11 +88,11 @@ class Clause:
 
     @property
     def is_perfect(self) -> bool:
-        return any(AUXILIARIES[word] == "have" for word in self.auxiliaries)
+        return any(AUXILIARIES.get(word) == "have" for word in self.auxiliaries)
 
     @property
     def is_passive(self) -> bool:
-        return self.form == "VBN" and AUXILIARIES[self.auxiliaries[-1]] == "be"
+        return self.form == "VBN" and any(AUXILIARIES.get(word) == "be" for word in self.auxiliaries)
 
     @property
     def is_plural(self) -> bool:
@@ -103,7 +104,7 @@ class Clause:
             return True
         if head is None or tokens[0].tag in ("VBG", "TO", "WP"):
             return tokens[0].form in _PLURAL_WORDS
-        joined = any(token.form == "and" for token in tokens[: tokens.index(head)])
+        joined = any(token.form == "and" for token in takewhile(lambda token: token.tag[0] not in "ITWV", tokens))
         counted = head.tag == "CD" and head.form != "one"
         return joined or counted or head.tag in ("NNS", "NNPS") or bool({head.form, tokens[0].form} & _PLURAL_WORDS)
 
@@ -120,11 +121,12 @@ class Clause:
         """Another verb in the same tense."""
         return replace(self, verb=self.conjugate(lemma, self.form), lemma=lemma)
 
-    def recast(self, lead: str, tag: str) -> Self:
+    def recast(self, lead: str, tag: str, adverbs: str = "") -> Self:
         """The verb, still passive if it was, in the form `tag` after new auxiliaries: *used to* and VB."""
         if self.is_passive:
-            return replace(self, auxiliaries=(*lead.split(), self.conjugate("be", tag)))
-        return replace(self, auxiliaries=tuple(lead.split()), verb=self.conjugate(self.lemma, tag), form=tag)
+            return replace(self, auxiliaries=(*lead.split(), self.conjugate("be", tag), *adverbs.split()))
+        auxiliaries = (*lead.split(), *adverbs.split())
+        return replace(self, auxiliaries=auxiliaries, verb=self.conjugate(self.lemma, tag), form=tag)
 
     def swap(self, old: Part, *new: Part) -> Self:
         """With `old` replaced, or left out."""

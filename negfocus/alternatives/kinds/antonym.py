@@ -8,18 +8,22 @@ from negfocus.alternatives.lexicon import antonyms
 from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, words
 from negfocus.alternatives.polarity import is_hedge
 
+_SETTINGS = frozenset({"now", "today", "here", "there", "right now", "back", "personally"})
 _LINKING = frozenset({"be", "seem", "appear", "feel", "look", "sound", "prove"})
 _DEGREES = {"very": "rather", "particularly": "rather", "so": "rather", "too": "rather", "that": "rather"}
-_DEGREES |= {"quite": "somewhat", "really": "", "even": "", "at all": "", "yet": "still", "immediately": "initially"}
+_DEGREES |= {"quite": "somewhat", "really": "", "even": "", "yet": "still", "immediately": "initially"}
 # Opposites that WordNet does not list with a prefix. Each pair leaves no middle ground.
 _PHRASES = {
     "enough": "insufficient",
-    "ready": "unready",
+    "ready": "unprepared",
     "real": "unreal",
     "the same as": "different from",
     "the same": "different",
     "the case": "untrue",
-    "there": "absent",
+    "there": "elsewhere",
+    "part of": "separate from",
+    "proportional": "disproportionate",
+    "open": "closed",
     "in agreement": "in disagreement",
     "in favor of": "unsupportive of",
     "in favour of": "unsupportive of",
@@ -46,6 +50,7 @@ _PHRASES = {
 }
 _PASSIVES = {"allowed": "forbidden", "permitted": "forbidden", "needed": "unnecessary", "included": "left out"}
 _PASSIVES |= {"expected": "considered unlikely", "accepted": "rejected", "forgotten": "remembered"}
+_PASSIVES |= {"required": "unnecessary", "worried": "unworried"}
 _PASSIVES |= {"named": "unnamed", "identified": "unidentified", "disclosed": "undisclosed", "answered": "unanswered"}
 _TAKES_INFINITIVE = frozenset(
     """able unable likely willing ready prepared eligible fit afraid available sufficient enough qualified authorized
@@ -59,7 +64,7 @@ _JUDGING = frozenset(
 
 
 def opposite_quality(clause: Clause) -> Reading | None:
-    plain = paraphrasable(clause)
+    plain = paraphrasable(clause, always=clause.lemma == "be")
     if plain is None or clause.modal in ("can", "could"):
         return None
     if clause.is_passive:
@@ -69,14 +74,27 @@ def opposite_quality(clause: Clause) -> Reading | None:
         return None
     if any(not is_hedge(part) for part in plain.rest[: plain.rest.index(complement)]):
         return None
-    found = _opposite(complement.tokens, dummy=clause.subject.text == "it")
+    later = plain.rest[plain.rest.index(complement) + 1 :]
+    dummy = clause.subject.text == "it"
+    if not dummy and later and later[0].first == "to":
+        plain = plain.swap(later[0])
+        plain, complement = (
+            plain.swap(complement, joined := complement.saying(complement.tokens, later[0].tokens)),
+            joined,
+        )
+    if (complement.first == "like" and (dummy or clause.lemma != "be")) or (complement.first == "present" and later):
+        return None
+    found = _opposite(complement.tokens, dummy=dummy)
     if found is None:
         return None
     return Reading(plain.swap(complement, complement.saying(found[0])).say(), found[1])
 
 
-def paraphrasable(clause: Clause) -> Clause | None:
-    """The clause with its adverbs fitted to an opposite word, or None if the negation is aimed at one of them."""
+def paraphrasable(clause: Clause, *, always: bool) -> Clause | None:
+    """The clause with its adverbs fitted to an opposite word, or None if the negation is aimed at one of them.
+
+    `always` says that *never* may become *always*, as it may of a state.
+    """
     if clause.cue == "no longer" or clause.modal in ("must", "need", "should", "shall", "dare"):
         return None
     if clause.subject.first in ("all", "every", "everyone", "everybody", "everything", "both", "any", "anyone"):
@@ -88,19 +106,19 @@ def paraphrasable(clause: Clause) -> Clause | None:
             clause = replace(clause, middle=(*(p for p in clause.middle if p.text != "still"), adverb))
         elif part.text == "necessarily" and clause.form in ("VBZ", "VBP") and clause.lemma == "be":
             clause = clause.swap(part).recast("may", "VB")
-        elif is_hedge(part):
+        elif is_hedge(part) or part.text in _SETTINGS:
             continue
         elif part in clause.middle or part.label in ("ARGM-MNR", "ARGM-EXT") or part.tokens[-1].tag == "RB":
-            if part.text not in ("now", "today", "here", "there", "right now"):
-                return None
+            return None
     if clause.cue == "never":
-        return clause.with_adverb("always") if clause.lemma == "be" and not clause.modal else None
+        return clause.with_adverb("always") if always else None
     return clause
 
 
 def _opposite(phrase: Phrase, *, dummy: bool) -> tuple[Phrase, str] | None:
     """`dummy` says that the subject is *it*, after which any adjective can take an infinitive."""
     degree: Phrase = ()
+    phrase = phrase[2:] if forms(phrase[:2]) == "at all" else phrase
     if len(phrase) > 1 and phrase[0].form in _DEGREES:
         degree, phrase = words(_DEGREES[phrase[0].form]), phrase[1:]
     if len(phrase) > 2 and phrase[0].form in ("a", "an") and phrase[1].form in _JUDGING and phrase[2].tag in NOUNS:
@@ -110,7 +128,7 @@ def _opposite(phrase: Phrase, *, dummy: bool) -> tuple[Phrase, str] | None:
     for size in (4, 3, 2, 1):
         word, after = forms(phrase[:size]), phrase[size:]
         if opposite := _PHRASES.get(word) or antonyms().get(word):
-            if word in ("over", "there", "the same", "the case") and after:
+            if word in ("over", "there", "the same", "the case", "ok", "okay", "right") and after:
                 return None
             if " " in word or word == "like" or _can_follow(word, after, dummy=dummy):
                 return degree + words(opposite) + after, _reason(word, opposite)
@@ -121,6 +139,12 @@ def _can_follow(word: str, after: Phrase, *, dummy: bool) -> bool:
     """Whether the opposite can take what follows this adjective."""
     if not after:
         return True
+    if (
+        (after[1:]
+        and after[1].tag == "CC")
+        or (word, after[0].form) in (("known", "for"), ("known", "to"), ("open", "to"))
+    ):
+        return False
     if after[0].form == "to" and after[1:] and after[1].tag in ("VB", "RB"):
         return dummy or word in _TAKES_INFINITIVE
     if word in ("sure", "aware", "convinced", "certain", "surprised", "surprising", "true") and after[0].tag != "CC":

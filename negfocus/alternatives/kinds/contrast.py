@@ -1,6 +1,7 @@
 """The sentence itself says what holds instead."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, forms, has_tag, spell, trimmed
@@ -11,6 +12,8 @@ _MARKERS = ("instead", "rather")
 _JOINTS = (",", ";", ":", "--", "-")
 _PRONOUNS = ("it", "they", "he", "she")
 _SAYING = frozenset("said says added adds told wrote explained explains according".split())
+_OPENERS = frozenset("which but so with because as where although while and according".split())
+_PLACEHOLDERS = ("today", "tomorrow", "now", "here", "there")  # adverbs that can be subjects
 _CONTRACTED = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}
 
 
@@ -50,10 +53,11 @@ def _to_clause_end(tokens: Phrase) -> Phrase:
         after = tokens[i + 1 : i + 7]
         if token.form in (";", "--", "!", ":") or (token.form == "." and not trimmed(after)):
             return tokens[:i]
-        if token.form == ",":
-            ends = not after or after[0].form in ("which", "but", "so", "with", "because", "as", "where", "although")
-            reported = any(word.form in _SAYING for word in after)
-            return tokens[:i] if ends or reported else ()
+        if token.form == "and" and after and after[0].form in (*_PRONOUNS, "i", "we", "you", "that", "then", "so"):
+            return trimmed(tokens[:i])
+        if token.form == "," and not (i and after and tokens[i - 1].tag == after[0].tag == "JJ"):
+            ends = not after or after[0].form in _OPENERS or any(word.form in _SAYING for word in after)
+            return tokens[:i] if ends else ()
         if token.form in (".", "?", "(", ")", "[", "]", "..."):
             return ()
     return tokens
@@ -83,28 +87,41 @@ def _restated(clause: Clause, other: Phrase, marked: bool, conceded: bool) -> st
 
 def _other_verb(clause: Clause, other: Phrase, marked: bool) -> str | None:
     """*did not resign but took leave*: the subject with a second verb."""
-    verb = next((token for token in other if token.tag != "RB"), other[0])
+    verb = next((token for token in other if token.tag != "RB" or token.form in _PLACEHOLDERS), other[0])
     if len(other) < 2 or verb is other[-1] or other[-1].tag in PREPOSITIONS:
+        return None
+    if clause.embedded and not marked:  # the second verb may belong to the earlier clause
         return None
     if verb.tag in FINITE and verb.form not in ("do", "does", "did") and clause.subject.text != "there":
         return spell([clause.subject.tokens, other])
-    if clause.auxiliaries and verb.tag == clause.form and (marked or verb.tag != "VB"):
+    if clause.auxiliaries and verb.tag == clause.form and (marked or not has_tag(other, FINITE)):
         return replace(clause, middle=(), verb="", rest=(Part("", other),)).say()
     return None
 
 
 def _other_phrase(clause: Clause, other: Phrase) -> str | None:
     """*did not hit the school but a depot*: a phrase takes the place of the last one of its shape."""
-    if has_tag(other, FINITE) and not any(token.tag in ("WDT", "WP") for token in other[1:]):
+    main = tuple(takewhile(lambda token: token.tag not in ("WDT", "WP") and token.form != "that", other))
+    if not main or has_tag(main, FINITE) or (main[0].tag == "PRP" and main[1:]):
         return None
-    if sum(token.tag in FINITE for token in other) > 1 or other[0].form in ("if", "when", "as", "after", "for now"):
+    if sum(token.tag in FINITE for token in other) > 1 or other[0].form in ("if", "when", "as", "after"):
         return None
     new = Part("", other)
+    clause = _cut_at(clause, other[0].form) if other[0].tag in PREPOSITIONS else clause
     for n, part in reversed(list(enumerate(clause.rest))):
         if _same_shape(part, new, copula=clause.lemma == "be"):
             kept = affirmed(replace(clause, middle=tuple(filter(is_hedge, clause.middle)), rest=clause.rest[:n]))
             return kept.say(other) if kept else None
     return None
+
+
+def _cut_at(clause: Clause, preposition: str) -> Clause:
+    """*energy from the air but from the soil*: the first phrase may lie inside the object's role."""
+    last = clause.rest[-1] if clause.rest else None
+    places = [i for i, token in enumerate(last.tokens) if token.form == preposition] if last else []
+    if last is None or len(places) != 1 or not places[0] or has_tag(last.tokens, FINITE):
+        return clause
+    return clause.swap(last, last.saying(last.tokens[: places[0]]), last.saying(last.tokens[places[0] :]))
 
 
 def _same_shape(old: Part, new: Part, *, copula: bool) -> bool:

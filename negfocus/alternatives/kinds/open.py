@@ -1,25 +1,36 @@
 """The event holds of something other than the focus, and the sentence does not say of what."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from negfocus.alternatives.clause import Clause, NoAlternative, Part, Reading
 from negfocus.alternatives.lexicon import people
-from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, WH_WORDS, has_tag, head_noun, uncapitalised, words
+from negfocus.alternatives.phrases import FINITE, WH_WORDS, has_tag, head_noun, trimmed, uncapitalised, words
 from negfocus.alternatives.polarity import affirmed, is_hedge, needs_negation
 from negfocus.alternatives.verbs import inflect
 
-# "They have something" and "it seems something" tell a reader nothing.
-_EMPTY = frozenset(
-    """be have do get make take go come seem appear look feel sound become mean think believe let give put keep
-    matter happen exist care try dare bother manage intend tend stop last remain stay""".split()
+# Verbs that pick among things, so that to deny one is to imply another. "She did not leak the letter" does not imply
+# that she leaked something, and "they have something" tells a reader nothing.
+_TELLING = frozenset("say specify disclose reveal explain indicate state mention confirm report announce".split())
+_PICKING = _TELLING | frozenset(
+    """provide offer cover include contain support address discuss list publish release show cite describe use
+    recognise recognize sell produce carry answer own speak teach serve fund wear follow measure study examine
+    test check stock supply target choose select pick eat drink read write record collect track represent play
+    require involve share grow export import publicise publicize detail identify name consider cook print""".split()
 )
-_TELLING = frozenset(
-    "say specify disclose reveal explain indicate state mention confirm report know understand".split()
-)
-_OF_PEOPLE = frozenset(
-    "meet hire marry arrest invite tell ask contact consult interview elect nominate endorse".split()
-)
-_PLACES = frozenset("live work go come travel appear occur stay grow land".split())
+_PREPOSITIONAL = {
+    "to": "apply belong refer lend sell talk speak extend cater relate appeal",
+    "on": "focus depend rely concentrate report base work",
+    "for": "look ask call aim design intend mean search work speak",
+    "at": "look aim direct",
+    "with": "deal work",
+    "about": "talk speak write ask think",
+    "by": "own cause cover run fund control motivate write make",
+    "from": "come originate",
+}
+_PLACED = frozenset("live work originate locate base bear".split())
+_OF_PEOPLE = frozenset("lend sell talk speak work belong own run write name identify represent".split())
+_SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has"}
 _REASON = "the rest of the clause is taken to hold of something other than the focus"
 
 
@@ -30,57 +41,58 @@ def left_open(clause: Clause) -> Reading:
         raise NoAlternative("the event itself is denied")
     if clause.modal not in (None, "will", "would", "can", "could"):
         raise NoAlternative(f"“{clause.modal} not” does not imply that anything else happens")
-    if needs_negation(focus.tokens) or clause.cue == "no longer":
+    if any(needs_negation(part.tokens) for part in clause.rest) or clause.cue == "no longer":
         raise NoAlternative("the denial leaves no exception")
-    filler = _filler(focus, clause)
+    filler = _other_subject(clause) if focus is clause.subject else _other_object(focus, clause)
     if filler is None or not all(map(is_hedge, clause.middle)):
         raise NoAlternative("only an empty template is left")
     gap = focus.saying(words(filler))
-    kept = affirmed(replace(clause, subject=gap) if focus is clause.subject else clause.swap(focus, gap))
-    if kept is None or any(needs_negation(part.tokens) for part in clause.rest):
+    kept = affirmed(_singular(replace(clause, subject=gap)) if focus is clause.subject else clause.swap(focus, gap))
+    if kept is None:
         raise NoAlternative("the denial leaves no exception")
-    if focus is clause.subject:
-        return Reading(_singular(kept).say(words(", but not"), uncapitalised(focus.tokens)), _REASON)
-    return Reading(kept.say(words(", but not"), focus.tokens), _REASON)
+    return Reading(kept.say(words(", but not"), uncapitalised(trimmed(focus.tokens))), _REASON)
 
 
-def _filler(focus: Part, clause: Clause) -> str | None:
-    """What stands for the focus, or None if the sentence would say nothing or would not parse."""
-    first = focus.tokens[0]
-    if focus is clause.subject:
-        informative = clause.lemma not in _EMPTY and not clause.is_passive and bool(clause.rest)
-        return _indefinite(focus, clause) if informative and focus.is_noun_phrase and first.tag != "CD" else None
-    if focus not in clause.rest or any(part.is_argument for part in clause.rest[clause.rest.index(focus) + 1 :]):
+def _other_subject(clause: Clause) -> str | None:
+    subject = clause.subject
+    informative = clause.lemma not in ("be", "have", "do") and any(part.is_argument for part in clause.rest)
+    if not informative or not subject.is_noun_phrase or subject.tokens[0].tag == "CD" or len(subject.tokens) > 10:
         return None
-    if clause.lemma in _PLACES and first.form in ("in", "to", "at", "on") and clause.form != "VBG":
-        place = focus.label in ("ARGM-LOC", "ARG4") and focus is clause.rest[0]
-        return "somewhere" if place else None
-    if clause.lemma in _EMPTY or not focus.is_argument or len(focus.tokens) > 20:
-        return None
-    if first.form in WH_WORDS or (first.form == "that" and has_tag(focus.tokens, FINITE)):
-        return "something" if clause.lemma in _TELLING and not clause.is_passive and focus is clause.rest[0] else None
-    if first.tag in PREPOSITIONS:
-        noun = focus.saying(focus.tokens[1:])
-        if noun.tokens and noun.is_noun_phrase and first.form not in ("as", "like", "that", "because"):
-            return f"{first.form} {_indefinite(noun, clause)}"
-        return None
-    clausal = has_tag(focus.tokens[:6], FINITE | {"VB"})
-    if not focus.is_noun_phrase or clausal or first.tag == "PRP" or clause.is_passive:
-        return None
-    return _indefinite(focus, clause)
+    return "someone" if _is_person(subject, named=True) else None
 
 
-def _indefinite(part: Part, clause: Clause) -> str:
+def _other_object(focus: Part, clause: Clause) -> str | None:
+    """What stands for the focus, or None if the sentence would say nothing, say too much or not parse."""
+    if not clause.rest or focus is not clause.rest[0] or len(focus.tokens) > 25:
+        return None
+    if any(part.is_argument or not part.label for part in clause.rest[1:]):
+        return None
+    if focus.first in WH_WORDS:
+        return "something" if clause.lemma in _TELLING and not clause.is_passive else None
+    skip = focus.first in _PREPOSITIONAL or focus.first == "in"
+    noun = focus.saying(focus.tokens[skip:])
+    if not noun.tokens or not noun.is_noun_phrase or has_tag(noun.tokens[:6], FINITE | {"VB"}):
+        return None
+    if clause.lemma in _PLACED and focus.first in ("in", "at") and focus.label == "ARGM-LOC":
+        return "somewhere"
+    filler = "someone" if _is_person(noun, named=clause.lemma in _OF_PEOPLE) else "something"
+    if skip:
+        return f"{focus.first} {filler}" if clause.lemma in _PREPOSITIONAL.get(focus.first, "").split() else None
+    two_objects = any(a.tag[:2] in ("NN", "PR") and b.tag in ("DT", "PDT") for a, b in pairwise(noun.tokens))
+    whole = focus.is_argument and len(noun.tokens) > (noun.tokens[0].tag in ("PRP", "DT")) and not two_objects
+    return filler if whole and clause.lemma in _PICKING and not clause.is_passive else None
+
+
+def _is_person(part: Part, *, named: bool) -> bool:
+    """`named` says that a name in this place is a person's or a body's."""
     head = head_noun(part.tokens)
     if head is None:
-        return "something"
-    named = head.tag.startswith("NNP") and (part is clause.subject or clause.lemma in _OF_PEOPLE)
-    return "someone" if named or head.form in people() or (head.tag == "PRP" and head.form != "it") else "something"
+        return False
+    return head.form in people() or (named and head.tag.startswith("NNP")) or (head.tag == "PRP" and head.form != "it")
 
 
 def _singular(clause: Clause) -> Clause:
     """*Someone* takes a singular verb."""
-    singular = {"are": "is", "am": "is", "were": "was", "have": "has"}
     if clause.auxiliaries:
-        return replace(clause, auxiliaries=(singular.get(clause.finite, clause.finite), *clause.auxiliaries[1:]))
+        return replace(clause, auxiliaries=(_SINGULAR.get(clause.finite, clause.finite), *clause.auxiliaries[1:]))
     return replace(clause, verb=inflect(clause.lemma, "VBZ")) if clause.form == "VBP" else clause

@@ -1,25 +1,25 @@
 """The event holds, and a modifier says where it stops holding."""
 
 import re
+from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, has_tag, uncapitalised, words
-from negfocus.alternatives.polarity import affirmed, is_hedge, needs_negation
+from negfocus.alternatives.polarity import ADDITIVE, affirmed, is_hedge, needs_negation
 
 _PLAIN_MODALS = (None, "will", "would", "can", "could")
 # Times that are a standard to fall short of. "Did not comment on Monday" does not imply a comment on another day.
 _LIMITING_TIME = re.compile(
     r"(?:(?:on|in) time\b.*|for (?:very )?long|overnight|at first|initially|originally|right away|straight away"
-    r"|before \w.*|early|on schedule|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
+    r"|early|on schedule|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
 )
-_RECURRING_TIME = re.compile(
-    r"(?:on \w+days|at (?:night|weekends)|on weekends|during .*|in (?:the )?(?:winter|summer))$"
-)
+_RECURRING_TIME = re.compile(r"(?:on \w+days|at (?:night|weekends)|on weekends|in (?:the )?(?:winter|summer))$")
+_MANNER = re.compile(r"(?:like|with|by|as|through|via|on|for|at) |.*\b(?:way|manner|person|detail|public|full|time)\b")
 # Adverbs that deny a step or a degree without implying the event.
 _NOT_A_MANNER = frozenset(
     """immediately necessarily automatically inevitably specifically particularly especially quite much long far well
     otherwise possibly seriously lightly significantly knowingly previously further back there here easily readily
-    actively physically remotely substantially materially adversely more""".split()
+    officially actively physically remotely substantially materially adversely more""".split()
 )
 # Verbs that say next to nothing once their modifier is gone.
 _LEANING = frozenset(
@@ -48,7 +48,9 @@ def restricted(clause: Clause) -> Reading | None:
     if focus in clause.rest and any(part.is_argument for part in clause.rest[clause.rest.index(focus) + 1 :]):
         return None
     kept = _remainder(clause.swap(focus))
-    if kept is None or (clause.lemma in _LEANING and not any(part.is_argument for part in kept.rest)):
+    if kept and clause.lemma == "go" and focus.text == "far enough" and not kept.rest:
+        kept = replace(kept, rest=(Part("", words("some way")),))
+    elif kept is None or (clause.lemma in _LEANING and not any(part.is_argument for part in kept.rest)):
         return None
     return Reading(kept.say(words(", but not"), focus.tokens), "the focus only limits the event, so the event stands")
 
@@ -67,9 +69,11 @@ def _remainder(clause: Clause) -> Clause | None:
 def _excepting(clause: Clause, part: Part) -> Reading | None:
     word, after = part.first, part.tokens[1:]
     kept = _remainder(clause)
+    if clause.lemma in ("think", "believe"):  # the exception belongs to what is thought
+        return None
     if kept is None:
         if clause.lemma == "be" and not clause.rest and word == "without" and not needs_negation(after):
-            return Reading(clause.with_verb("have").say(after), "“not without” is a double negative")
+            return Reading(clause.with_verb("come").say(words("with"), after), "“not without” is a double negative")
         return None
     if word in ("until", "till"):
         return Reading(kept.say(words(", but not"), part.tokens), f"“not … {word}” says when the event does happen")
@@ -78,7 +82,11 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
     reason = f"“not … {word}” names the condition on which the event does happen"
     if word == "unless":
         return Reading(kept.say(words("if"), after), reason)
-    if has_tag(after[:2], frozenset({"VBG"})) or needs_negation(after) or clause.modal is None:
+    if (
+        any(token.form.endswith("ing") or token.tag == "VBG" for token in after[:4])
+        or needs_negation(after)
+        or clause.modal is None
+    ):
         return Reading(kept.say(words(", but not"), part.tokens), reason)
     return Reading(kept.say(words("with"), after), reason)
 
@@ -87,18 +95,23 @@ def _restricts(focus: Part, clause: Clause) -> bool:
     first = focus.tokens[0]
     if focus.tokens[-1].form in _NOT_A_MANNER and focus.text not in ("well", "very well", "as well", "easily"):
         return False
+    if (
+        first.form in ADDITIVE
+        or "at all" in focus.text
+        or (focus in clause.middle and clause.modal in ("can", "could"))
+    ):
+        return False
     if focus.label == "ARGM-TMP":
+        if first.form == "before":
+            return len(focus.tokens) > 1 and clause.modal is not None
         habit = not clause.is_past and _RECURRING_TIME.match(focus.text)
         return bool(habit or _LIMITING_TIME.match(focus.text))
     if focus.label == "ARGM-EXT":
         return "enough" in focus.text or focus.text.startswith("as much")
-    if focus.label in ("ARGM-MNR", "ARGM-PRP", "ARGM-COM"):
-        return (
-            first.tag in PREPOSITIONS
-            or focus.tokens[-1].tag in ("RB", "JJ")
-            or first.tag == "RB"
-            or "way" in focus.text
-        )
+    if focus.label == "ARGM-MNR":
+        return _MANNER.match(focus.text) is not None or first.tag == "RB" or focus.tokens[-1].tag == "RB"
+    if focus.label in ("ARGM-PRP", "ARGM-COM"):
+        return first.form in ("to", "for", "with", "alone") or focus.text.startswith("in order")
     # A place or a recipient restricts an event that has its object, but without one it is what the verb is about.
     whole = any(part.is_noun_phrase and part.is_argument and part is not focus for part in clause.rest)
     whole = (whole or clause.is_passive) and clause.lemma not in _LEANING and not has_tag(focus.tokens, FINITE)

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import PREPOSITIONS, Phrase, forms, head_noun, words
+from negfocus.alternatives.lexicon import antonyms
+from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag, head_noun, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 _ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "everywhere": "in some places"}
-_ADVERBS |= dict.fromkeys(("fully", "completely", "entirely", "totally", "wholly"), "partly")
+_ADVERBS |= dict.fromkeys(("fully", "completely", "entirely", "totally", "wholly"), "only partly")
 _ADVERBS |= dict.fromkeys(("much", "very much"), "little") | {"all the time": "some of the time"}
 _AMOUNT = r"(?= (?:[$£€¥\d]|us \$|an? (?:few|hundred|thousand|million|year|month|week|day|hour|minute|third)|half|"
 _AMOUNT += r"one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty))"
@@ -18,12 +19,13 @@ _OPENINGS = [
     for pattern, weaker in {
         r"all(?= (?:the|these|those|his|her|its|their|our|my|your) )": "some of",
         r"all(?= (?!that|right|over|but|about|too|in )\w)": "some",
-        r"everything\b": "some things",
-        r"every(?:one|body)\b": "some people",
+        r"everything\b(?! else)": "some things",
+        r"every(?:one|body)\b(?! else| \w+ing)": "some people",
         r"(?:very |that |so )?many\b(?! more)": "few",
         r"(?:very |that |so )?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
         r"(?:a lot|lots) of\b": "{few}",
-        r"enough(?= (?!to|for|of)\w)": "too {few}",
+        r"enough(?= (?!to|for|of|about)\w)": "too {few}",
+        r"enough\b(?! of)": "too little",
         rf"(?:any )?(?:more|longer|higher) than{_AMOUNT}": "at most",
         rf"(?:any )?(?:less|fewer|lower) than{_AMOUNT}": "at least",
     }.items()
@@ -67,19 +69,20 @@ def scalar_subject(clause: Clause) -> Reading | None:
 def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
     """The part with a weaker word, and the words that went."""
     if part.text in _ADVERBS:
-        misplaced = _ADVERBS[part.text] == "little" and part is not clause.rest[0] if clause.rest else False
+        misplaced = _ADVERBS[part.text] == "little" and clause.rest[:1] != (part,)
         return None if misplaced else (words(_ADVERBS[part.text]), part.text)
     if part.tokens[0].form in _ADVERBS and part.first.endswith("ly") and clause.lemma == "be":
         return words("only partly") + part.tokens[1:], part.first
+    if clause.lemma == "be" and (graded := _graded(part.tokens)):
+        return graded
     if match := _COMPARISON.match(part.text):
         return _lesser(part.tokens, match)
     skip = int(part.tokens[0].tag in PREPOSITIONS and part.first not in ("that", "if", "whether", "because", "as"))
     phrase = part.tokens[skip:]
-    if part.label == "ARGM-TMP" or (clause.lemma == "be" and part.first == "all"):
+    if part.label == "ARGM-TMP" or (clause.lemma == "be" and _is_quality(part, clause)):
         return None
-    if clause.lemma in ("think", "believe", "say", "mean", "know", "expect", "want") and len(phrase) > 1:
-        if not forms(phrase).startswith(("much about", "very much about", "much of")):
-            return None
+    if has_tag(phrase[:5], FINITE) or (clause.lemma in ("think", "expect", "want", "like") and len(phrase) > 1):
+        return None  # the quantifier belongs to a clause further down
     for pattern, weaker in _OPENINGS:
         if match := pattern.match(forms(phrase)):
             after = phrase[len(match.group().split()) :]
@@ -88,6 +91,24 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
             if "{few}" in weaker and noun is None:
                 return None
             return part.tokens[:skip] + words(weaker.format(few=few)) + after, match.group()
+    return None
+
+
+def _is_quality(part: Part, clause: Clause) -> bool:
+    """*That is not all* and *it is not enough* name no quantity, unlike *there is not enough*."""
+    return part.first in ("all", "enough") and clause.subject.text != "there"
+
+
+def _graded(phrase: Phrase) -> tuple[Phrase, str] | None:
+    """*very strong* and *strong enough*."""
+    if len(phrase) < 2:
+        return None
+    first, second = phrase[:2]
+    if first.tag == "JJ" and second.form == "enough":
+        return words("insufficiently") + phrase[:1] + phrase[2:], f"{first.form} enough"
+    plain = second.tag == "JJ" and second.form not in ("many", "much") and second.form not in antonyms()
+    if first.form in ("very", "particularly", "especially") and plain and not has_tag(phrase[2:3], NOUNS):
+        return words("at most moderately") + phrase[1:], first.form
     return None
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import FINITE, has_tag, spell, words
+from negfocus.alternatives.phrases import FINITE, has_tag, spell, trimmed, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "thus far"})
@@ -48,8 +48,9 @@ def pending(clause: Clause) -> Reading | None:
         return None
     have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
     adverbs = " ".join(part.text for part in clause.middle if not is_hedge(part))
-    kept = replace(clause, middle=tuple(filter(is_hedge, clause.middle)))
-    text = kept.recast(f"{have} yet to {adverbs}", "VB").say()
+    front = tuple(part for part in clause.front if part.first not in ("until", "before"))
+    kept = replace(clause, front=front, middle=tuple(filter(is_hedge, clause.middle)))
+    text = kept.recast(f"{have} yet to", "VB", adverbs).say()
     return Reading(text, f"“{marks[0].text}” leaves the event still to come")
 
 
@@ -58,8 +59,8 @@ def _with_loose_adverb(clause: Clause) -> Clause:
     if clause.rest and not has_tag((last := clause.rest[-1]).tokens, FINITE):
         for size in (1, 2):
             adverb = Part("ARGM-TMP", last.tokens[-size:])
-            if len(last.tokens) > size and last.is_argument and adverb.text in (*_ENDED, "yet"):
-                return clause.swap(last, last.saying(last.tokens[:-size]), adverb)
+            if trimmed(last.tokens[:-size]) and last.is_argument and adverb.text in (*_ENDED, "yet"):
+                return clause.swap(last, last.saying(trimmed(last.tokens[:-size])), adverb)
     return clause
 
 
@@ -75,10 +76,12 @@ def _used_to(clause: Clause, marker: str) -> Reading | None:
     kept = _timeless(clause)
     if kept is None or clause.is_perfect:
         return None
-    if clause.modal in ("can", "could"):
+    if clause.modal in ("can", "could") and not clause.is_passive:
         kept = kept.recast("used to be able to", "VB")
-    elif clause.modal == "will":
-        kept = kept.recast(clause.conjugate("have", "VBZ"), "VBN").with_adverb("so far")
+    elif clause.modal == "will" and not any(part.first == "if" for part in clause.modifiers):
+        kept = replace(
+            kept.recast(clause.conjugate("have", "VBZ"), "VBN"), rest=(*kept.rest, Part("", words("until now")))
+        )
     elif clause.modal in (None, "would"):
         kept = kept.recast("used to", "VB")
     else:
@@ -90,7 +93,7 @@ def _before(clause: Clause) -> Reading | None:
     kept = _timeless(clause)
     if kept is None or clause.lemma in ("want", "let", "allow") or any(part.first == "to" for part in clause.rest):
         return None
-    have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
+    have = clause.conjugate("have", "VBD" if clause.is_past or clause.modal == "would" else "VBZ")
     return Reading(kept.recast(have, "VBN").say(words("before")), "“again” takes for granted an earlier time")
 
 

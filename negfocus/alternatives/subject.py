@@ -1,0 +1,82 @@
+"""Which words are the subject, and whether a sentence can be built on them."""
+
+import re
+from dataclasses import replace
+
+from negfocus.alternatives.clause import Clause, NoAlternative
+from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag, uncapitalised, words
+from negfocus.model.labels import WordRole
+
+UNSPECIFIC = frozenset("those anyone anybody anything any someone somebody something everyone all every".split())
+_RELATIVES = ("who", "which", "that", "whom")
+_NOMINATIVES = ("i", "he", "she", "we", "they", "it", "you", "there")
+# What comes before a clause that is wished, feared, supposed or itself denied.
+_UNASSERTED = re.compile(
+    r"\b(?:(?:if|unless|whether|lest|suppos\w+|imagin\w+|assum\w+|pretend\w*|hop(?:e|es|ed|ing)|wish\w*|ensur\w+|"
+    r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|chance|possib\w+|den(?:y|ies|ied)|provided|in case|"
+    r"as long as|as though|(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|believe|suggest|imply))(?: that)?|"
+    r"(?:so|condition|order|understanding) that|like)$"
+)
+
+
+def find_subject(arguments: list[WordRole], tokens: Phrase, start: int) -> tuple[WordRole, list[WordRole]]:
+    """Of the arguments before the verb group at `start`, the subject, and those that were moved in front of it."""
+    before = start - 1
+    while before >= 0 and (tokens[before].tag == "RB" or not tokens[before].text) and tokens[before].form != "there":
+        before -= 1
+    # An empty "it" or "there" has no role.
+    if before >= 0 and tokens[before].form in _NOMINATIVES and not any(span.stop > before for _, span in arguments):
+        arguments = [*arguments, ("ARG0", range(before, before + 1))]
+    if not arguments:
+        raise NoAlternative("no subject was found")
+    *earlier, subject = arguments
+    if subject[1].start and tokens[subject[1].start - 1].form in (",", "and", "but", "so", "because"):
+        return subject, []
+    return subject, earlier
+
+
+def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRole]) -> bool:
+    """Refuse a subject that is cut short or belongs to another verb. True if it is a relative clause's antecedent."""
+    labelled = {i for label, span in roles if label.startswith("ARGM") for i in span}
+    between = [tokens[i] for i in range(subject.stop, start) if i not in labelled]
+    gap = tuple(token for token in between if token.tag not in ("PUNCT", "RB"))
+    relative = len(gap) == 1 and gap[0].form in _RELATIVES
+    connectives = [token.form for token in tokens[subject.stop : start] if token.tag != "RB"]
+    shared = connectives[-1:] in (["and"], ["but"]) and has_tag(gap, FINITE)
+    aside = len(between) > 2 and (between[0].form, between[-1].form) in ((",", ","), ("(", ")"), ("--", "--"))
+    if gap and not (relative or shared or aside):
+        raise NoAlternative("the subject is not next to its verb")
+    if not relative and _UNASSERTED.search(forms(tokens[max(subject.start - 5, 0) : subject.start]).rstrip(' "')):
+        raise NoAlternative("the clause is wished, feared or supposed, not stated")
+    if _is_cut(tokens[subject.start : subject.stop], tokens[: subject.start], relative):
+        raise NoAlternative("the subject is cut short")
+    return relative
+
+
+def from_relative(clause: Clause, *, set_off: bool) -> Clause:
+    """*people who do not vote* says nothing of people at large, and *anyone who* says nothing of anyone."""
+    subject = clause.subject
+    if set_off:
+        return clause
+    if subject.first in UNSPECIFIC or (subject.first in ("a", "an") and not clause.narrated):
+        raise NoAlternative("the clause only narrows down a noun")
+    bare = subject.tokens[0].tag in ("NN", "NNS", "JJ") and subject.first not in ("many", "several", "most")
+    if bare and not clause.is_past:
+        subject = subject.saying(words("some"), uncapitalised(subject.tokens))
+    return replace(clause, subject=subject._replace(focus=False))
+
+
+def _is_cut(subject: Phrase, before: Phrase, relative: bool) -> bool:
+    first = subject[0]
+    if first.form in ("who", "which", "whose", "me", "him", "us", "them") or first.tag in FINITE | {"CC", "POS"}:
+        return True
+    if first.tag in PREPOSITIONS and first.form not in ("that", "to", "whether", "about", "over", "around", "at"):
+        return True
+    if subject[-1].tag == "POS" or (len(subject) > 1 and not has_tag(subject, NOUNS | {"VBG", "DT"})):
+        return True
+    if not before or first.form in _NOMINATIVES:
+        return False
+    last = before[-1]
+    return (
+        last.tag in ("POS", "PRP$", "$") or last.form in ("the", "a", "an", "-") or (last.form == "of" and not relative)
+    )
