@@ -1,35 +1,56 @@
 """Finds a dataset's files, and lets DuckDB read them wherever they are."""
 
 import glob
+from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import quote
 
 import fsspec
 from duckdb import DuckDBPyConnection
-from fsspec.implementations.dirfs import DirFileSystem
 from fsspec.implementations.local import LocalFileSystem
+from fsspec.spec import AbstractBufferedFile
 
 from negfocus.errors import NegfocusError
 from negfocus_storage.schema import SCHEMAS
 
 
-class _Remote(DirFileSystem):  # type: ignore[misc]
-    """The dataset's folder under a protocol of its own, for which DuckDB wants no extension."""
+class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
+    """Listed files under a protocol of their own, for which DuckDB wants no extension.
+
+    DuckDB asks for each file's existence, size and age at every query. The listing answers, so only reads are requests.
+    """
 
     protocol = "dataset"
+    cachable = False
 
-    def open(self, path: str, *args: Any, **kwargs: Any) -> Any:
-        # DuckDB asks for the ranges it needs. Reading ahead would fetch the columns that it skips.
-        return super().open(self._strip_protocol(path), *args, **kwargs | {"cache_type": "none"})
+    def __init__(self, store: fsspec.AbstractFileSystem, files: dict[str, dict[str, Any]]) -> None:
+        super().__init__()
+        self._store, self._files = store, files
+
+    def glob(self, path: str, *_: Any, **__: Any) -> list[str]:
+        return [self._strip_protocol(path)]
+
+    def info(self, path: str, **_: Any) -> dict[str, Any]:
+        return self._files[self._strip_protocol(path)]
+
+    def modified(self, path: str) -> datetime:
+        return datetime.fromtimestamp(0, UTC)
+
+    def cat_file(self, path: str, start: int | None = None, end: int | None = None, **_: Any) -> bytes:
+        return bytes(self._store.cat_file(self.info(path)["name"], start=start, end=end))
+
+    def _open(self, path: str, *_: Any, **__: Any) -> AbstractBufferedFile:
+        return AbstractBufferedFile(self, path, cache_type="none")  # reading ahead would fetch unwanted columns
 
 
 def attach_files(connection: DuckDBPyConnection, dataset: str) -> dict[str, list[str]]:
     """Each table's files, by names that `connection` can read. Listed once, so its queries all see the same rows."""
     try:
         filesystem, root = fsspec.url_to_fs(dataset, use_listings_cache=False)
-        found = {table: filesystem.find(f"{root}/{table}") for table in SCHEMAS}
+        found = {table: filesystem.find(f"{root}/{table}", detail=True) for table in SCHEMAS}
     except Exception as error:  # each store's client has errors of its own
         raise NegfocusError(f"{dataset} cannot be listed: {error}. Check the address and your access to it.") from error
-    files = {table: [path for path in paths if path.endswith(".parquet")] for table, paths in found.items()}
+    files = {table: [path for path in sorted(paths) if path.endswith(".parquet")] for table, paths in found.items()}
     if missing := [f"{table}/" for table, paths in files.items() if not paths]:
         raise NegfocusError(
             f"{dataset} is not a dataset: there are no Parquet files in {', '.join(missing)}. "
@@ -37,7 +58,6 @@ def attach_files(connection: DuckDBPyConnection, dataset: str) -> dict[str, list
         )
     if isinstance(filesystem, LocalFileSystem):
         return {table: [glob.escape(path) for path in paths] for table, paths in files.items()}
-    connection.register_filesystem(_Remote(root, filesystem))
-    return {
-        table: [f"dataset://{path.removeprefix(root).lstrip('/')}" for path in paths] for table, paths in files.items()
-    }
+    details = {quote(path): found[table][path] for table, paths in files.items() for path in paths}
+    connection.register_filesystem(_Listed(filesystem, details))
+    return {table: [f"dataset://{quote(path)}" for path in paths] for table, paths in files.items()}

@@ -12,6 +12,8 @@ from negfocus_storage.query.files import attach_files
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.schema import FORMAT_KEY, FORMAT_VERSION, SCHEMAS
 
+_CHECKED_FILES = 8
+
 # The last argument before the verb. Its label varies: ARG0 for most verbs, ARG1 for "be" and for passives.
 _SUBJECT = """
 CREATE MACRO subject(roles, verb_start) AS
@@ -34,21 +36,24 @@ def open_views(dataset: str, filters: Filters | None = None) -> Iterator[DuckDBP
         connection.execute("SET temp_directory = ?", [spill])
         connection.execute(
             "SET autoinstall_known_extensions = false; SET python_enable_replacements = false;"
-            "SET enable_progress_bar = false; SET parquet_metadata_cache = true; SET TimeZone = 'UTC'"
+            "SET enable_progress_bar = false; SET parquet_metadata_cache = true; SET TimeZone = 'UTC';"
+            "SET enable_external_file_cache = false"
         )
         files = attach_files(connection, dataset)
         try:
-            _check_format(connection, dataset, [path for paths in files.values() for path in paths])
+            _check_format(connection, dataset, files)
             _create_views(connection, files, filters or Filters())
             yield connection
         except duckdb.Error as error:
             raise NegfocusError(f"{dataset} cannot be read: {error}") from error
 
 
-def _check_format(connection: DuckDBPyConnection, dataset: str, files: list[str]) -> None:
+def _check_format(connection: DuckDBPyConnection, dataset: str, files: dict[str, list[str]]) -> None:
+    # Parts are numbered as they are written, so a newer format shows in the last. On S3 each footer is a request.
+    latest = [path for paths in files.values() for path in paths[-_CHECKED_FILES:]]
     newer = connection.execute(
         "SELECT decode(value) FROM parquet_kv_metadata(?) WHERE key = ? AND decode(value)::INTEGER > ? LIMIT 1",
-        [files, FORMAT_KEY, FORMAT_VERSION],
+        [latest, FORMAT_KEY, FORMAT_VERSION],
     ).fetchone()
     if newer:
         raise NegfocusError(
