@@ -19,7 +19,8 @@ def explain(
     """Show the negations in one text: cue, scope, focus, roles and alternative."""
     from rich.console import Console
 
-    from negfocus.display.terminal import json_text, show
+    from negfocus.display.controls import json_text
+    from negfocus.display.terminal import show
 
     texts = [_read(text)]
     [negations] = negfocus.load(model).annotate(texts)

@@ -1,16 +1,14 @@
 """Negations in a terminal. Brackets carry the marking, so it survives a pipe and a screen without colour."""
 
-import json
-import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from negfocus.display.controls import printable
 from negfocus.display.glossary import MARKS, role_meaning
 from negfocus.display.marking import Piece, pieces
 from negfocus.negation import Negation
@@ -19,20 +17,6 @@ from negfocus.spans import Span
 # Outermost first: the brackets and the style of each mark.
 _LOOKS = {"scope": ("[]", "underline"), "focus": ("{}", "bold black on yellow"), "cue": ("<>", "bold red")}
 _MOST_RUNNERS_UP = 3
-# What a terminal would obey, not print: control characters, and those that reorder a line.
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """The text on one line, with anything that a terminal would obey spelled out."""
-    one_line = re.sub(r"\r\n|[\t\n\r\u2028\u2029]", " ", text)
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], one_line)
-
-
-def json_text(value: Any, indent: int | None = None) -> str:
-    """JSON that keeps letters readable, and escapes anything that a terminal would obey."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
 def show(negations: Sequence[Negation], console: Console) -> None:

@@ -13,7 +13,7 @@ from typing import Any, TextIO
 
 from rich.cells import cell_len
 
-from negfocus.display.terminal import json_text, printable
+from negfocus.display.controls import json_text, printable
 from negfocus_storage.query.answers import Answer
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")

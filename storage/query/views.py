@@ -20,11 +20,11 @@ CREATE MACRO subject(roles, verb_start) AS
 list_filter(roles, lambda role: role.start < verb_start AND role.label BETWEEN 'ARG0' AND 'ARG5')[-1].text
 """
 
-# Every article but the earliest with its text. Shared hashes are found first, since sorting all is costly.
+# Every article but the earliest with its text. Sorting them all is costly, so those that may be copies are found first.
 _COPIES = """
 CREATE TABLE internal.copies AS
 SELECT document_key FROM documents
-WHERE text_hash IN (SELECT text_hash FROM documents GROUP BY ALL HAVING count(*) > 1)
+WHERE hash(text_hash) IN (SELECT hash(text_hash) FROM documents GROUP BY ALL HAVING count(*) > 1)
 QUALIFY row_number() OVER (PARTITION BY text_hash ORDER BY published NULLS LAST, source, document_key) > 1
 """
 
@@ -63,6 +63,7 @@ def _check_format(connection: DuckDBPyConnection, dataset: str, files: dict[str,
 
 
 def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters) -> None:
+    connection.execute("CREATE SCHEMA internal")
     connection.execute(_SUBJECT)
     where: dict[str, list[str]] = {table: [] for table in SCHEMAS}
     for condition in filters.conditions():
@@ -72,16 +73,16 @@ def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], f
 
     def create(table: str) -> None:
         connection.execute(
-            f"CREATE OR REPLACE VIEW {table} AS "
-            f"FROM read_parquet(getvariable('{table}_files'), hive_partitioning = false) "
-            f"WHERE {' AND '.join(where[table]) or 'true'}"
+            f"CREATE OR REPLACE VIEW internal.{table}_by_file AS "
+            f"FROM read_parquet(getvariable('{table}_files'), filename = true, hive_partitioning = false) "
+            f"WHERE {' AND '.join(where[table]) or 'true'};"
+            f"CREATE OR REPLACE VIEW {table} AS SELECT * EXCLUDE (filename) FROM internal.{table}_by_file"
         )
 
     for table, paths in files.items():
         connection.execute(f"SET VARIABLE {table}_files = ?", [paths])
         create(table)
     if filters.unique:
-        connection.execute("CREATE SCHEMA internal")
         connection.execute(_COPIES)
         for table in ("negations", "documents"):
             where[table].append("document_key NOT IN (FROM internal.copies)")

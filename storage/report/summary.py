@@ -7,20 +7,22 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 SAMPLE_ROWS = 1000
+_SAMPLE_FILES = 120
 _MOST_BARS = 12
 _MOST_REASONS = 3
 
 # The host is cut out cheaply for each row, and tidied after grouping.
 _COUNT_NEGATIONS = """
 CREATE TEMP TABLE negation_counts AS
-SELECT published, source, split_part(url, '/', 3) AS host, verb_lemma, focus_role,
+SELECT filename, published, source, split_part(url, '/', 3) AS host, verb_lemma, focus_role,
        coalesce(affirmative_kind, 'none') AS kind, count(*) AS negations
-FROM negations GROUP BY GROUPING SETS ((published, source, host), (verb_lemma, focus_role, kind))
+FROM internal.negations_by_file
+GROUP BY GROUPING SETS ((filename, published, source, host), (verb_lemma, focus_role, kind))
 """
 _COUNT_WORDS = """
 CREATE TEMP TABLE rates AS
-SELECT published, source, nullif(regexp_extract(lower(host), '^(?:.*@)?(?:www\\.)?([^?#]*)', 1), '') AS site, *
-       EXCLUDE (published, source, host)
+SELECT published, source, nullif(regexp_extract(lower(host), '^(?:.*@)?(?:www\\.)?([^?#]*)', 1), '') AS site,
+       articles, words, negations
 FROM (
     SELECT published, source, split_part(url, '/', 3) AS host, count(*) AS articles, sum(words) AS words, 0 AS negations
     FROM documents GROUP BY ALL
@@ -36,11 +38,21 @@ FROM rejects GROUP BY kind, reason
 QUALIFY row_number() OVER (PARTITION BY kind ORDER BY count DESC, reason) <= ?
 ORDER BY of_kind DESC, kind, count DESC, reason
 """
-# By a hash of the id, so that a dataset always gives the same sample. The stride spares most rows from being read.
+# Reading the sentences of every file would take most of the time. So files are drawn first, each with a chance in
+# proportion to its rows, and a row's lot is scaled by that chance: every row is then equally likely to be sampled.
+# The lots are hashes, so that a dataset always gives the same sample.
+_DRAW_FILES = """
+CREATE TEMP TABLE drawn AS
+SELECT filename, least(1, greatest(? * sum(negations), ?) / sum(sum(negations)) OVER ()) AS chance
+FROM negation_counts WHERE filename IS NOT NULL GROUP BY filename
+QUALIFY hash(parse_filename(filename)) / 2 ** 64 <= chance
+"""
 _SAMPLE = """
 SELECT title, url, source, published, sentence, cue_start, cue_end, scope, focus, verb_lemma, focus_role,
        focus_confidence, affirmative, coalesce(affirmative_kind, 'none') AS kind
-FROM negations WHERE hash(negation_id) % ?::UBIGINT = 0 ORDER BY hash(negation_id) LIMIT ?
+FROM internal.negations_by_file JOIN drawn USING (filename)
+WHERE list_contains(getvariable('drawn'), filename) -- unlike the join, this keeps the other files from being opened
+ORDER BY hash(negation_id) * chance LIMIT ?
 """
 
 
@@ -107,10 +119,11 @@ def summarise(connection: DuckDBPyConnection) -> Summary:
 
     connection.execute(_COUNT_NEGATIONS)
     connection.execute(_COUNT_WORDS)
-    total = Rate(*rows(f"SELECT {_SUMS} FROM rates")[0])
+    connection.execute(_DRAW_FILES, [_SAMPLE_FILES, 10 * SAMPLE_ROWS])
+    connection.execute("SET VARIABLE drawn = (SELECT list(filename) FROM drawn)")
     [(copies,)] = rows("SELECT count(text_hash) - count(DISTINCT text_hash) FROM documents")
     return Summary(
-        total=total,
+        total=Rate(*rows(f"SELECT {_SUMS} FROM rates")[0]),
         copies=copies,
         days={day: Rate(*sums) for day, *sums in rows(f"{rates('published')} ORDER BY 1")},
         sources=largest("source"),
@@ -120,5 +133,5 @@ def summarise(connection: DuckDBPyConnection) -> Summary:
         kinds=counts("kind"),
         rejects=records(_REJECTS, _MOST_REASONS),
         last_run=next(iter(records("FROM runs WHERE started IS NOT NULL ORDER BY started DESC LIMIT 1")), None),
-        sample=records(_SAMPLE, max(1, total.negations // (2 * SAMPLE_ROWS)), SAMPLE_ROWS),
+        sample=records(_SAMPLE, SAMPLE_ROWS),
     )

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
 
-from negfocus.display.terminal import json_text, printable, show
+from negfocus.display.controls import json_text, printable
+from negfocus.display.terminal import show
 from tests.handmade import BRIDGE, negation
 
 

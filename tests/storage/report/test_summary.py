@@ -8,7 +8,7 @@ from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.views import open_views
 from negfocus_storage.report.summary import SAMPLE_ROWS, Rate, summarise
 from negfocus_storage.report.timeline import timeline
-from tests.handmade import BANK, BRIDGE, NEWS, article, write_dataset
+from tests.handmade import BANK, BRIDGE, NEWS, write_dataset, write_table
 
 
 def summary_of(dataset, filters=None):
@@ -34,11 +34,15 @@ def test_a_filtered_rate_is_over_all_the_words_read(tmp_path):
 
 
 def test_the_sample_is_even_and_repeatable(tmp_path):
-    dataset = write_dataset(tmp_path, [article(*[BRIDGE] * 4500), article(*[BANK] * 1500)])
+    """Half of the rows lie in one file, and half in so many small ones that only some of them are read."""
+    dataset = write_dataset(tmp_path, [])
+    rows = {"big": [BRIDGE.to_row()] * 15_000} | {f"small-{number}": [BANK.to_row()] * 50 for number in range(300)}
+    for name, found in rows.items():
+        write_table(dataset, "negations", [row | {"negation_id": f"{name}-{i}"} for i, row in enumerate(found)], name)
     sample = summary_of(dataset).sample
 
     assert len(sample) == SAMPLE_ROWS
-    assert sum(row["verb_lemma"] == "pay" for row in sample) == pytest.approx(250, abs=50)
+    assert sum(row["verb_lemma"] == "pay" for row in sample) == pytest.approx(500, abs=70)
     assert summary_of(dataset).sample == sample
 
 
