@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from contextlib import suppress
 
 AMBIGUOUS = "Dates such as 03/04/2020 have two readings and were left null. Settle it with --date-order dmy or mdy."
 UNREADABLE = "Dates that are incomplete or in an unknown spelling were left null. --date-field names another field."
@@ -35,7 +36,11 @@ def _readings(spelling: str, order: str | None) -> list[datetime.date]:
     if match := _YEAR_FIRST.search(spelling):
         return [datetime.date(int(match[1]), int(match[3]), int(match[4]))]
     if match := _YEAR_LAST.search(spelling):
-        return _year_last(int(match[1]), int(match[3]), match[4], order)
+        readings = _year_last(int(match[1]), int(match[3]), match[4], order)
+        if order is None and match[2] == "-" and len(match[4]) == len(match[1]) == 2 and match[1] != match[4]:
+            with suppress(ValueError):  # 20-03-04 may also have its year first
+                readings.append(datetime.datetime.strptime(match[0], "%y-%m-%d").date())
+        return readings
     if match := _COMPACT.fullmatch(spelling):
         return [datetime.date(*map(int, match.groups()))]
     if match := _UNIX_TIME.fullmatch(spelling):

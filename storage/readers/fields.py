@@ -1,6 +1,5 @@
 """Which of a record's fields hold the text, the id, the title, the URL and the date."""
 
-import datetime
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -120,8 +119,6 @@ def _scalar(value: Any) -> str | None:
             return None
         case float() if value.is_integer():
             return str(int(value))  # pandas turns a column of integers with a gap into floats
-        case datetime.date():
-            return value.isoformat()
         case bytes():
             return value.decode("utf-8", "backslashreplace")
     return encodable(str(value).strip())

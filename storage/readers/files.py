@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from urllib.parse import urlsplit
 
+from negfocus_storage.readers import limits
 from negfocus_storage.readers.entry import Entry, Outcomes, undecodable
 from negfocus_storage.readers.records import ReadOptions, Unreadable, encodable
 from negfocus_storage.readers.streams import SourceFile, Unpacked, is_http
@@ -55,12 +56,14 @@ def read_entry(entry: Entry, name: str) -> Outcomes:
             for outcome in read(entry):
                 last = outcome.place
                 yield outcome
+                entry.origin.count_unpacked(limits.ITEM_WEIGHT)
         if last is None:
             raise Unreadable("empty", "The file holds no articles.")
     except (ImportError, MemoryError):
         raise
     except Exception as error:  # parsers document few of the errors that bad bytes draw from them
-        yield _problem(error, entry).at(entry.source, entry.place() if last is None else f"{last}, and what follows")
+        part = last and f"after {last.removeprefix(f'{entry.place()}, ')}"
+        yield entry.reject(part, _problem(error, entry))
 
 
 def _format_of(name: str) -> tuple[Callable[[Entry], Outcomes], str | None]:

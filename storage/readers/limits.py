@@ -6,7 +6,8 @@ MEGABYTE = 1_000_000
 
 RECORD_SIZE = 16 * MEGABYTE
 FEED_SIZE = 64 * MEGABYTE
-PAGE_TAGS = 100_000
+PAGE_TAGS = 50_000
+TAG_ATTRIBUTES = 200
 NESTING = 200
 FIELD_NAME = 100
 MEMBER_NAME = 1000
@@ -14,6 +15,8 @@ ARCHIVE_NESTING = 4
 # News packs 3 to 10 times. A small file is free to pack better, since unpacking it costs little.
 EXPANSION = 200
 FREE_EXPANSION = 100 * MEGABYTE
+# Time goes by lines and records as well as by bytes, so each counts as this many bytes of expansion.
+ITEM_WEIGHT = 100
 
 
 def too_large(what: str = "record", size: int = RECORD_SIZE) -> Unreadable:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree, html
 
@@ -18,20 +19,38 @@ _UNSEEN = ("script", "style", "noscript", "template", "svg", "iframe", "object",
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.NESTING + 1) + ")")
+
+
+class _Measure:
+    """A parser target that builds nothing, since building a tree past the limits is what takes long."""
+
+    def __init__(self) -> None:
+        self._tags = self._depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._tags += 1
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise limits.too_deep()
+        if self._tags > limits.PAGE_TAGS:
+            raise Unreadable("limit", f"The page has more than the limit of {limits.PAGE_TAGS:,} tags.")
+        if len(attributes) > limits.TAG_ATTRIBUTES:
+            raise Unreadable("limit", f"A tag has more than the limit of {limits.TAG_ATTRIBUTES} attributes.")
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+
+    def close(self) -> None:
+        pass
 
 
 def parse(markup: str) -> html.HtmlElement:
-    if markup.count("<") - markup.count("</") > limits.PAGE_TAGS:
-        raise Unreadable("limit", f"The page has more than the limit of {limits.PAGE_TAGS:,} tags.")
-    # Without huge_tree, libxml2 drops long texts and deep elements without a word.
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True)
-    tree = etree.fromstring(_CONTROL.sub(" ", markup).encode(), parser)
-    if tree is None:
-        return html.Element("html")
-    if _TOO_DEEP(tree):
-        raise limits.too_deep()
-    return tree
+    data = _CONTROL.sub(" ", markup).encode()
+    # Without huge_tree, libxml2 drops long texts without a word.
+    parser = partial(html.HTMLParser, encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    etree.fromstring(data, parser(target=_Measure()))
+    tree = etree.fromstring(data, parser())
+    return html.Element("html") if tree is None else tree
 
 
 def plain_text(fragment: str) -> str:

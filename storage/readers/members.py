@@ -35,7 +35,6 @@ class Members:
         with member:
             stream = io.BufferedReader(Unpacked(member, self._archive.origin))
             yield from read_entry(replace(self._archive, stream=stream, within=(*self._archive.within, label)), name)
-        self._archive.origin.count_unpacked(0)  # a spent allowance ends the archive, not just the member
 
     def _label(self, name: str) -> str:
         """An archive may hold one name twice."""

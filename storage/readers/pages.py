@@ -1,15 +1,22 @@
 """The article in a page, with its title, date and URL."""
 
+import copy
 import datetime
 import logging
 import re
+import warnings
 from dataclasses import replace
 
-import trafilatura
+from lxml.html import HtmlElement
 
 from negfocus_storage.readers.charsets import decode_markup
 from negfocus_storage.readers.markup import paragraphs, parse, plain_text
 from negfocus_storage.readers.records import ReadOptions, Record, Unreadable, encodable
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "SOCKS support")  # from its downloader, which is never used
+    import trafilatura
+    from trafilatura.settings import DEFAULT_CONFIG, Document
 
 # They log each page with no article, which is a reject already.
 for _library in ("trafilatura", "htmldate"):
@@ -17,6 +24,18 @@ for _library in ("trafilatura", "htmldate"):
 
 # The extensive search makes a date out of any year on the page, such as that of its copyright.
 _DATE_SEARCH = {"extensive_search": False, "original_date": True}
+# By default, an article under 250 characters is taken for a failure, and replaced by all the text of the page.
+_CONFIG = copy.deepcopy(DEFAULT_CONFIG)
+_CONFIG["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "10"
+# Menus and consent notices, which can outweigh a short article; but not a wrapper that holds the article too.
+_FURNITURE = (
+    "//*[self::nav or @role='navigation' "
+    "or contains(concat(@class, @id), 'consent') or contains(concat(@class, @id), 'gdpr')]"
+    "[not(descendant-or-self::*[self::body or self::main or self::article or self::h1])]"
+    "[self::nav or string-length(normalize-space()) < 1000]"
+)
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+) -->")  # what browsers add to a saved page
+_HEADLINE_CLASS = re.compile(r"(?:post|entry|article)[-_]+title|headline")
 
 
 def extract(record: Record, options: ReadOptions) -> Record:
@@ -29,24 +48,47 @@ def extract(record: Record, options: ReadOptions) -> Record:
     tree = parse(markup)
     try:
         article = trafilatura.bare_extraction(
-            tree, url=record.url, include_comments=False, with_metadata=True, date_extraction_params=dict(_DATE_SEARCH)
+            tree,
+            url=record.url,
+            include_comments=False,
+            with_metadata=True,
+            date_extraction_params=dict(_DATE_SEARCH),
+            prune_xpath=_FURNITURE,
+            config=_CONFIG,
         )
     except MemoryError:
         raise
     except Exception as error:  # one odd page must not stop a crawl of thousands
         raise Unreadable("malformed", f"No article could be extracted: {type(error).__name__}: {error}.") from error
-    if not isinstance(article, trafilatura.settings.Document):
+    if not isinstance(article, Document):
         return record
+    title, link = _marked_headline(tree) or (article.title or "", None)
+    saved_from = _SAVED_FROM.search(markup[:2000])
     found = paragraphs(article.body)
-    if len(found) > 1 and found[0].split() == (article.title or "").split():
+    if len(found) > 1 and found[0].split() == title.split():
         del found[0]  # as in every other format, the title is not part of the text
     return replace(
         record,
         text="\n\n".join(found),
-        title=encodable(article.title or "") or None,
-        url=record.url or encodable(article.url or "") or None,
+        title=encodable(title) or None,
+        url=record.url or encodable(article.url or (saved_from[1] if saved_from else link) or "") or None,
         date=article.date and _as_spelled(article.date, markup),
     )
+
+
+def _marked_headline(tree: HtmlElement) -> tuple[str, str | None] | None:
+    """A heading that is marked as the headline and is in the window's title, with its permanent link.
+
+    trafilatura takes a lone h1 first, which on many blogs is the site's name.
+    """
+    window = " ".join((tree.findtext(".//title") or "")[:1000].split())
+    for heading in tree.iter("h1", "h2"):
+        if _HEADLINE_CLASS.search(heading.get("class", "")):
+            text = " ".join("".join(heading.itertext()).split())
+            if text and text in window:
+                link = heading.find(".//a[@rel='bookmark']")
+                return text, None if link is None else link.get("href")
+    return None
 
 
 def _as_spelled(found: str, markup: str) -> str:

@@ -81,7 +81,7 @@ class Unpacked(io.RawIOBase):
             data = self._stream.read1(min(len(buffer), _BLOCK))
         except EOFError as error:
             raise cut_short() from error
-        self._origin.count_unpacked(len(data))
+        self._origin.count_unpacked(len(data) + limits.ITEM_WEIGHT * max(data.count(b"\n"), data.count(b"\r")))
         buffer[: len(data)] = data
         return len(data)
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 from negfocus_storage.readers import limits
@@ -16,6 +15,7 @@ _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string has only one 
 _WRAPPERS = ("articles", "data", "documents", "items", "posts", "records", "results")
 _BLOCK = 1 << 16
 _LONGEST_TOKEN = len("\\ud83d\\ude00")
+_ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
@@ -26,13 +26,15 @@ def read(entry: Entry) -> Outcomes:
 
 def _is_json_lines(lines: Lines) -> bool:
     """Judges by the first two lines, either of which may be a broken record."""
-    first, second, *_ = [*map(str.rstrip, lines.preview(2, _BLOCK)), "", ""]
-    opening = first.lstrip()
-    if opening in ("{", "[") or opening.endswith("["):
-        return False
-    if opening.startswith("["):
+    first, second, *_ = [*lines.preview(2, _BLOCK), "", ""]
+    opening = first.strip()
+    runs_on = len(first) < _BLOCK and opening.endswith(("{", "[", ",", ":"))
+    if _ARRAY_OF_OBJECTS.match(opening):
         return opening.endswith("]") and second != ""
-    return not opening.startswith("{") or not opening.endswith((",", "{")) or second.startswith("{")
+    if opening.startswith("["):
+        return not runs_on or opening.startswith("[[")
+    second_stands_alone = second.startswith("{") and (len(second) == _BLOCK or second.rstrip().endswith("}"))
+    return not (opening.startswith("{") and runs_on) or second_stands_alone
 
 
 def _read_lines(entry: Entry, lines: Lines) -> Outcomes:
@@ -71,6 +73,8 @@ def _records(entry: Entry, part: str, value: Any, written: str) -> Outcomes:
         if isinstance(article, dict):
             fields = _flat(article)
             yield to_record(entry, here, fields, absent_choice(fields, entry.options))
+        elif article == []:
+            yield entry.reject(here, Unreadable("empty", "The array holds no articles."))
         else:
             yield entry.reject(here, Unreadable("malformed", "An article must be a JSON object, and this is not one."))
 
@@ -82,7 +86,10 @@ def _wrapped(value: Any, entry: Entry) -> list[Any]:
         lists = [value[name] for name in _WRAPPERS if name in value]
         if lists and "text" in match_fields(value, entry.options):
             return []
-    return next((found for found in lists if isinstance(found, list) and found and isinstance(found[0], dict)), [])
+    for items in lists:
+        if isinstance(items, list) and any(isinstance(item, dict) for item in items):
+            return items
+    return []
 
 
 def _flat(article: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -96,11 +103,9 @@ def _flat(article: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _depth(value: Any) -> int:
-    level = [value]
-    for depth in count():
-        level = [item for item in level if isinstance(item, dict | list)]
-        if not level:
-            break
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
         level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
     return depth
 
@@ -108,9 +113,7 @@ def _depth(value: Any) -> int:
 def _not_json(error: ValueError | RecursionError) -> Unreadable:
     if isinstance(error, RecursionError):
         return limits.too_deep()
-    cause = (
-        error.msg.removesuffix(" at").removesuffix(" starting") if isinstance(error, json.JSONDecodeError) else error
-    )
+    cause = re.sub(r"( starting)? at$", "", getattr(error, "msg", str(error)))
     return Unreadable("malformed", f"This is not valid JSON: {cause}.")
 
 
@@ -131,11 +134,12 @@ class _Values:
                 yield self._value()
                 continue
             self._at += 1
-            while (mark := self._next_mark()) != "]":
-                if mark == ",":
+            if self._next_mark() == "]":
+                yield [], "[]"
+            while self._next_mark() != "]":
+                yield self._value()
+                if self._next_mark() == ",":
                     self._at += 1
-                else:
-                    yield self._value()
             self._at += 1
 
     def _next_mark(self) -> str:

@@ -11,6 +11,7 @@ from negfocus_storage.readers.fields import absent_choice, match_fields, no_text
 from negfocus_storage.readers.streams import random_access
 
 _ROWS = 32
+_ODD_PACKING = 20
 
 
 def read(entry: Entry) -> Outcomes:
@@ -22,14 +23,14 @@ def read(entry: Entry) -> Outcomes:
         if "text" not in matches:
             raise no_text_field(names, entry.options)
         used = sorted({name for found in matches.values() for name in found})
-        _check_sizes(file.metadata, used)
+        rows = _rows_at_once(file.metadata, used)
         warning = absent_choice(names, entry.options)
         number = 0
-        for batch in file.iter_batches(_ROWS, columns=used, use_threads=False):
-            entry.origin.count_unpacked(batch.nbytes)
+        for batch in file.iter_batches(rows, columns=used, use_threads=False):
             table = _flat(pa.Table.from_batches([batch]))
             for row in zip(*map(_values, table.columns), strict=True):
                 number += 1
+                entry.origin.count_unpacked(sum(len(value) for value in row if isinstance(value, str | bytes)))
                 yield to_record(entry, f"row {number}", dict(zip(table.column_names, row, strict=True)), warning)
 
 
@@ -39,12 +40,16 @@ def _flat(table: pa.Table) -> pa.Table:
     return table
 
 
-def _check_sizes(metadata: pq.FileMetaData, used: list[str]) -> None:
-    """Before reading, since Arrow decompresses a page at once, however large."""
+def _rows_at_once(metadata: pq.FileMetaData, used: list[str]) -> int:
+    """Also checks the expansion, since Arrow decompresses a page at once, however large."""
+    rows = _ROWS
     for group in map(metadata.row_group, range(metadata.num_row_groups)):
         for column in map(group.column, range(group.num_columns)):
             if column.path_in_schema in used:
                 limits.check_expansion(column.total_compressed_size, column.total_uncompressed_size)
+                if column.total_uncompressed_size > max(limits.MEGABYTE, _ODD_PACKING * column.total_compressed_size):
+                    rows = 1  # every row may repeat one huge value
+    return rows
 
 
 def _values(column: pa.ChunkedArray) -> list[Any]:
