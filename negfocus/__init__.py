@@ -1,0 +1,24 @@
+"""What each negated verb denies, and what it leaves affirmed.
+
+>>> import negfocus
+>>> negfocus.load().annotate(["The plant won't reopen until March."])[0][0].focus_text
+'until March'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from negfocus.annotator import Model, load
+    from negfocus.errors import NegfocusError
+    from negfocus.negation import Negation
+
+__all__ = ["Model", "Negation", "NegfocusError", "load"]
+_HOMES = {"Model": "annotator", "load": "annotator", "Negation": "negation", "NegfocusError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that `negfocus --help` does not wait for NumPy and ONNX Runtime.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'negfocus' has no attribute {name!r}")
+    return getattr(import_module(f"negfocus.{_HOMES[name]}"), name)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from negfocus.model.confidence import Evidence
 from negfocus.model.labels import WordRole
 from negfocus.text.words import Word
 
@@ -31,6 +32,7 @@ class Analysis:
     scope: frozenset[int]
     mood: str
     foci: tuple[FocusChoice, ...]  # the likeliest first
+    evidence: Evidence | None = None  # what the confidences were made from
 
     @property
     def focus(self) -> FocusChoice:

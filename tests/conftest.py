@@ -21,3 +21,22 @@ def corpora():
     if not folder.is_dir():
         pytest.skip("../shared/corpora is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def s3():
+    """A bucket on an S3 server on loopback. The environment points at it, for this process and its children."""
+    import boto3
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.get_host_and_port()[1]}")
+        patch.setenv("AWS_ACCESS_KEY_ID", "test")
+        patch.setenv("AWS_SECRET_ACCESS_KEY", "test")
+        patch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        boto3.client("s3").create_bucket(Bucket="news")
+        yield "s3://news"
+    server.stop()

@@ -5,6 +5,12 @@ import sys
 import typer
 
 from negfocus.errors import NegfocusError
+from negfocus_flows.cli.annotate import annotate
+from negfocus_flows.cli.explain import explain
+from negfocus_flows.cli.query import query
+from negfocus_flows.cli.report import report
+from negfocus_flows.cli.serve import serve
+from negfocus_flows.runtime.printing import printable
 
 app = typer.Typer(
     help="Find what each negated verb in English news denies, and what it leaves affirmed.",
@@ -13,10 +19,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (annotate, explain, query, report, serve):
+    app.command()(command)
 
 
 def main() -> None:
     try:
         app()
     except NegfocusError as error:
-        sys.exit(f"negfocus: {error}")
+        sys.exit(printable(f"negfocus: {error}"))

@@ -117,7 +117,9 @@ class FocusHead(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.score = nn.Sequential(nn.Linear(2 * size, size), nn.GELU(), nn.Linear(size, 1))
 
-    def forward(self, words: Tensor, states: Tensor, scope: Tensor, start: Tensor, end: Tensor, label: Tensor) -> Tensor:
+    def forward(
+        self, words: Tensor, states: Tensor, scope: Tensor, start: Tensor, end: Tensor, label: Tensor
+    ) -> Tensor:
         seen = nn.functional.gelu(self.word(torch.cat([words, states], dim=-1)) + self.scope(scope))
         positions = _positions(words)[:, None]
         outside = (positions < start[..., None]) | (positions >= end[..., None])  # (frames, candidates, words)

@@ -14,8 +14,9 @@ ROLES = (
 )
 FOCUS_LABELS = (*ROLES, VERB)
 MOODS = ("assert", "question", "conditional", "imperative", "nonfinite")
-# The corpora draw roles and scope differently, so the network is told whose conventions to follow.
-CONVENTIONS = ("news", "propbank", "cd-sco")
+# The corpora draw roles and scope differently, and sentences negated by an edit have rare foci more often,
+# so the network is told whose conventions to follow. In use it follows the first.
+CONVENTIONS = ("news", "propbank", "cd-sco", "edited")
 PARTS_OF_SPEECH = tuple(
     "X PUNCT $ CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP TO UH "
     "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()

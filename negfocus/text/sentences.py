@@ -70,7 +70,9 @@ def _sentence_starts(paragraph: str) -> list[int]:
         start = boundary["start_index"]
         while start < len(shown) and shown[start] == " ":
             start += 1
-        if start == len(shown) or (shown[start].islower() and shown[max(0, start - 8) : start].rstrip().endswith(("?", "!"))):
+        if start == len(shown) or (
+            shown[start].islower() and shown[max(0, start - 8) : start].rstrip().endswith(("?", "!"))
+        ):
             continue  # "Why not?" she asked.
         while paragraph[start - 1] in _OPENERS:
             start -= 1

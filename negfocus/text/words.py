@@ -27,7 +27,10 @@ _WORD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PLAIN = str.maketrans(
-    dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys("“”„«»″", '"') | dict.fromkeys("‐‑", "-") | dict.fromkeys("–—", "--")
+    dict.fromkeys(APOSTROPHES, "'")
+    | dict.fromkeys("“”„«»″", '"')
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys("–—", "--")
 )
 _SPELLED_OUT = {"n't": "not", "nt": "not", "''": '"', "…": "..."}
 _BEFORE_NOT = {"wo": "will", "ca": "can", "sha": "shall", "ai": "is"}

@@ -35,10 +35,10 @@ def fit(
     saved_at = time.monotonic()
     for step in range(_restore(checkpoint, objective, optimizer), len(batches)):
         torch.manual_seed(settings.seed * 1_000_003 + step)
-        done = (step + 0.5) / len(batches)
+        done, batch = batches[step]
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
             group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        loss = objective(batches[step]) * 30 / settings.batch_pieces  # about the loss of one sentence
+        loss = objective(batch) * 30 / settings.batch_pieces  # about the loss of one sentence
         loss.backward()
         torch.nn.utils.clip_grad_norm_(objective.parameters(), 5.0, foreach=True)
         optimizer.step()
@@ -51,15 +51,21 @@ def fit(
     network.eval()
 
 
-def _batches(epochs: Sequence[Sequence[Target]], speller: Speller, settings: Settings) -> list[list[Target]]:
+def _batches(
+    epochs: Sequence[Sequence[Target]], speller: Speller, settings: Settings
+) -> list[tuple[float, list[Target]]]:
+    """Each batch with how far through the epochs it lies, from 0 to 1."""
     chance = random.Random(settings.seed)
     batches = []
-    for epoch in epochs:
+    for number, epoch in enumerate(epochs):
         targets = [target for target in epoch if target.words and speller.size(target.words) <= WINDOW]
         sizes = [speller.size(target.words) + chance.random() for target in targets]
         groups = list(by_length(sizes, settings.batch_pieces))
         chance.shuffle(groups)
-        batches += [[targets[position] for position in group] for group in groups]
+        batches += [
+            ((number + (i + 0.5) / len(groups)) / len(epochs), [targets[position] for position in group])
+            for i, group in enumerate(groups)
+        ]
     return batches
 
 

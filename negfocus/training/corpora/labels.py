@@ -50,7 +50,8 @@ def read_labels(path: str, articles: Sequence[str] = ()) -> Iterator[Example]:
             text = sentence.text if sentence.text is not None else _look_up(sentence, texts)
             words = split_words(text)
             cues = tuple(Span(words[cue[0]].start, words[cue[-1]].end) for cue in find_cues(words))
-            yield Example(text, tuple(_frame(negation, text, cues) for negation in sentence.negations), cues)
+            frames = tuple(_frame(negation, text, cues) for negation in sentence.negations)
+        yield Example(text, frames, cues, convention="edited" if sentence.edits else "news")
 
 
 def _look_up(sentence: _Sentence, articles: Mapping[str, str]) -> str:

@@ -61,7 +61,9 @@ def _foci() -> dict[tuple[str, int, int], tuple[int, int] | None]:
 
 def _example(sentence: _Sentence) -> Example:
     # MASC's transcripts hold markup as tokens. Blanking them keeps the frames' positions.
-    text, places = lay_out(["" if sentence.xpos[i] in ("CODE", "SU") else word for i, word in enumerate(sentence.words)])
+    text, places = lay_out(
+        ["" if sentence.xpos[i] in ("CODE", "SU") else word for i, word in enumerate(sentence.words)]
+    )
 
     def span(start: int, end: int) -> Span:
         return Span(places[start].start, places[end - 1].end)

@@ -1,0 +1,1 @@
+"""The `annotate-corpus` flow, which is `negfocus_flows.annotate.flow.annotate_corpus`."""

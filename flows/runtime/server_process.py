@@ -1,0 +1,43 @@
+"""Runs a Prefect server on an inherited socket until standard input closes, as it does however the parent ends."""
+
+import os
+import shutil
+import socket
+import sys
+import tempfile
+import threading
+
+
+def main(descriptor: int, full: bool) -> None:
+    home = None if full else tempfile.mkdtemp(prefix="negfocus-prefect-")
+
+    def end(status: int) -> None:
+        if home:
+            shutil.rmtree(home, ignore_errors=True)
+        os._exit(status)  # safe at any moment: the database is transactional
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        end(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+    if home:
+        os.environ |= {
+            "PREFECT_HOME": home,
+            "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{home}/prefect.db",
+            "PREFECT_SERVER_UI_ENABLED": "false",
+            "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+        }
+    else:
+        os.environ.setdefault("PREFECT_SERVER_UI_API_URL", "/api")  # right under any host name or tunnel
+
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    config = uvicorn.Config(create_app(final=True, webserver_only=not full), log_level="warning")
+    uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+    end(1)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), sys.argv[2] == "full")

@@ -1,0 +1,62 @@
+"""The tuned CPU path: ONNX Runtime, with the encoder's matrices in 8 bits."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from negfocus.model.backend import STEPS, Step
+from negfocus.model.files import SCALE, quantise
+from negfocus.model.inputs import Floats, Ints
+
+INTEGERS = ":int8"
+GRAPH_WEIGHTS = "graphs.json"  # for each step, the weights that its graph leaves out
+# Without VNNI, x86 adds pairs of 8-bit products in 16 bits, which full-range weights would overflow.
+_TOP = 63
+
+
+class OnnxBackend:
+    """The graphs hold no weights, so that one file of them serves this path, CUDA and retraining."""
+
+    batch_pieces = 1024
+
+    def __init__(self, files: Mapping[str, bytes], weights: Mapping[str, Floats], threads: int) -> None:
+        needed = json.loads(files[GRAPH_WEIGHTS])
+        self._sessions = {step: _session(files[f"{step}.onnx"], needed[step], weights, threads) for step in STEPS}
+
+    def run(self, step: Step, *inputs: Any) -> list[Any]:
+        return self._words(*inputs) if step == "words" else self._run(step, *inputs)
+
+    def fetch(self, output: Floats) -> Floats:
+        return output
+
+    def _run(self, step: Step, *inputs: Any) -> list[Any]:
+        return list(self._sessions[step].run(None, {f"input{i}": array for i, array in enumerate(inputs)}))
+
+    def _words(self, pieces: Ints, attention: Ints, *per_word: Ints) -> list[Any]:
+        # Activations are scaled to 8 bits over a whole call. With one call for each sentence, which is no slower on
+        # one thread, a result does not depend on which other sentences share the batch.
+        rows = [
+            self._run("words", pieces[[i], :size], attention[[i], :size], *(array[[i]] for array in per_word))
+            for i, size in enumerate(attention.sum(axis=1))
+        ]
+        return [np.concatenate(outputs) for outputs in zip(*rows, strict=True)]
+
+
+def _session(
+    graph: bytes, names: list[str], weights: Mapping[str, Floats], threads: int
+) -> onnxruntime.InferenceSession:
+    arrays: dict[str, Any] = {name: weights[name] for name in names if name in weights}
+    for name in (name.removesuffix(INTEGERS) for name in names if name.endswith(INTEGERS)):
+        integers, arrays[name + SCALE] = quantise(weights[name], _TOP)
+        arrays[name + INTEGERS] = np.ascontiguousarray(integers.T)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Four sessions take turns, and one that spins while idle would rob the next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays.values()]
+    options.add_external_initializers(list(arrays), values)
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

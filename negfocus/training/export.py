@@ -1,0 +1,104 @@
+"""A trained network as a model folder, with weightless ONNX graphs for the CPU path."""
+
+import io
+import json
+import warnings
+from pathlib import Path
+
+import onnx
+import torch
+from torch import Tensor
+
+from negfocus.model.backend import Step
+from negfocus.model.files import SCALE, TOKENIZER, WEIGHTS, pack_weights, write_model
+from negfocus.model.inputs import Speller, batch_candidates, batch_frames
+from negfocus.model.network import Network
+from negfocus.model.onnx_backend import GRAPH_WEIGHTS, INTEGERS
+from negfocus.text.words import split_words
+
+
+def export(network: Network, speller: Speller, folder: Path) -> None:
+    network = network.cpu().eval()
+    graphs = {step: _graph(network, step, inputs) for step, inputs in _samples(network, speller).items()}
+    _use_integers(graphs["words"])
+    files = {
+        WEIGHTS: pack_weights({name: value.numpy() for name, value in network.state_dict().items()}),
+        TOKENIZER: speller.tokenizer.to_str().encode(),
+        GRAPH_WEIGHTS: json.dumps({step: _strip_weights(graph) for step, graph in graphs.items()}).encode(),
+        **{f"{step}.onnx": graph.SerializeToString() for step, graph in graphs.items()},
+    }
+    encoder = network.words.transformer.config.to_diff_dict()
+    write_model(folder, {key: value for key, value in encoder.items() if not key.startswith("_")}, files)
+
+
+@torch.no_grad()
+def _samples(network: Network, speller: Speller) -> dict[Step, list[Tensor]]:
+    """Inputs to trace each step with."""
+    sentences = [torch.from_numpy(a) for a in speller.batch([split_words("It did not rain today."), split_words("No")])]
+    words, _ = network.words(*sentences)
+    frames = [torch.from_numpy(a) for a in batch_frames([3, 0], [range(2, 3)] * 2, [6, 1], ["news"] * 2, 6)]
+    candidates = batch_candidates([[("V", range(3, 4)), ("ARG0", range(1)), ("ARGM-TMP", range(4, 5))]] * 2)
+    return {
+        "words": sentences,
+        "verbs": [words, frames[0], frames[2]],
+        "frames": [words, *frames],
+        "focus": [words, network.frames(words, *frames)[0], frames[1], *map(torch.from_numpy, candidates)],
+    }
+
+
+def _graph(network: Network, step: Step, inputs: list[Tensor]) -> onnx.ModelProto:
+    names = [f"input{i}" for i in range(len(inputs))]
+    axes = {
+        name: {axis: f"{name}_{axis}" for axis in range(min(2, tensor.dim()))}
+        for name, tensor in zip(names, inputs, strict=True)
+    }
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        # The tracing exporter keeps an LSTM as one operator of any length. Unfolded, weights keep their names.
+        torch.onnx.export(
+            getattr(network, step),
+            tuple(inputs),
+            buffer,  # type: ignore[arg-type]
+            input_names=names,
+            dynamic_axes=axes,
+            do_constant_folding=False,
+            opset_version=17,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(buffer.getvalue())
+    renamed = {weight.name: f"{step}.{weight.name}" for weight in model.graph.initializer}
+    for weight in model.graph.initializer:
+        weight.name = renamed[weight.name]
+    for node in model.graph.node:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
+    return model
+
+
+def _use_integers(model: onnx.ModelProto) -> None:
+    """Turn each of the transformer's linear layers, a Transpose, a MatMul and an Add, into one 8-bit operator."""
+    graph = model.graph
+    weights = {weight.name: weight for weight in graph.initializer if weight.name.startswith("words.transformer.")}
+    makers = {name: node for node in graph.node for name in node.output}
+    for add in [node for node in graph.node if node.op_type == "Add" and node.input[0] in weights]:
+        product = makers.get(add.input[1])
+        transpose = makers.get(product.input[1]) if product and product.op_type == "MatMul" else None
+        if not product or not transpose or transpose.input[0] not in weights:
+            continue
+        weight = weights[transpose.input[0]]
+        add.op_type, add.domain = "DynamicQuantizeMatMul", "com.microsoft"
+        add.input[:] = [product.input[0], weight.name + INTEGERS, weight.name + SCALE, "", add.input[0]]
+        graph.initializer.add(name=weight.name + INTEGERS, data_type=onnx.TensorProto.INT8, dims=weight.dims[::-1])
+        graph.initializer.add(name=weight.name + SCALE, data_type=onnx.TensorProto.FLOAT, dims=weight.dims[:1])
+        graph.initializer.remove(weight)
+        graph.node.remove(product)
+        graph.node.remove(transpose)
+    model.opset_import.add(domain="com.microsoft", version=1)
+
+
+def _strip_weights(model: onnx.ModelProto) -> list[str]:
+    """Mark every weight as external, for the loader to supply, and return their names."""
+    for weight in model.graph.initializer:
+        weight.ClearField("raw_data")
+        weight.data_location = onnx.TensorProto.EXTERNAL
+        weight.external_data.add(key="location", value=WEIGHTS)
+    return [weight.name for weight in model.graph.initializer]

@@ -1,0 +1,54 @@
+"""What a worker keeps between tasks, and what a flow asks of it before giving it any."""
+
+import shutil
+import threading
+from functools import lru_cache
+
+import httpx
+
+from negfocus.annotator import Model, load
+from negfocus.errors import NegfocusError
+from negfocus_storage.dataset.layout import MARKER, open_dataset
+from negfocus_storage.folder import explained
+from negfocus_storage.registry import ModelRef
+
+_loading = threading.Lock()
+
+
+def loaded_model(model: ModelRef, device: str) -> Model:
+    """Loaded once for each worker, whose threads share it."""
+    with _loading:
+        return _load(model, device)
+
+
+@lru_cache(maxsize=1)
+def _load(model: ModelRef, device: str) -> Model:
+    with model.folder() as folder:
+        return load(folder, device=device)
+
+
+def count_gpus() -> int:
+    """The GPUs that torch can use. It is slow to import, so it is asked only where there is a driver."""
+    if not shutil.which("nvidia-smi"):
+        return 0
+    import torch
+
+    return torch.cuda.device_count()
+
+
+def find_obstacle(api_url: str, out: str, model: ModelRef) -> str | None:
+    """What would make every task fail on this worker, if anything."""
+    try:
+        httpx.get(f"{api_url}/health", timeout=10)
+        with explained(f"read {out}"), model.folder():
+            if not open_dataset(out).exists(MARKER):
+                return (
+                    f"It cannot see {out}. Use a folder that all machines mount at the same path, or an object store."
+                )
+    except httpx.TransportError:
+        return (
+            f"It cannot reach the Prefect server at {api_url}. Set PREFECT_API_URL to one that all machines can reach."
+        )
+    except NegfocusError as error:
+        return str(error)
+    return None
