@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from negfocus.alternatives.clause import NoAlternative
 from negfocus.alternatives.kinds.antonym import opposite_quality
 from negfocus.alternatives.kinds.antonym_modals import avoidance, exemption, inability
-from negfocus.alternatives.kinds.antonym_verbs import opposite_verb
+from negfocus.alternatives.kinds.antonym_verbs import opposite_verb, shortfall
 from negfocus.alternatives.kinds.contrast import contrast
+from negfocus.alternatives.kinds.gradable import gradable
 from negfocus.alternatives.kinds.open import left_open
 from negfocus.alternatives.kinds.restricted import exception, restricted
 from negfocus.alternatives.kinds.scalar import scalar, scalar_subject
-from negfocus.alternatives.kinds.temporal import ended, pending
+from negfocus.alternatives.kinds.temporal import ended, pending, preceded
+from negfocus.alternatives.phrases import plain_form
 from negfocus.alternatives.polarity import without_asides
 from negfocus.alternatives.reader import read_clause
 from negfocus.alternatives.verbs import lemma_of
@@ -28,11 +30,14 @@ _RULES = (
     ("scalar", scalar_subject),
     ("restricted", restricted),
     ("antonym", opposite_quality),
+    ("antonym", shortfall),
     ("antonym", opposite_verb),
     ("antonym", inability),
     ("antonym", exemption),
     ("antonym", avoidance),
     ("temporal", pending),
+    ("temporal", preceded),
+    ("scalar", gradable),
 )
 _UNASSERTED = {
     "question": "a question asserts nothing",
@@ -66,5 +71,5 @@ def find_alternative(analysis: Analysis, others: Sequence[Analysis] = ()) -> Alt
 
 def verb_lemma(analysis: Analysis) -> str:
     """The negated verb's dictionary form, in lower case."""
-    form = analysis.words[analysis.verb].form.lower()
+    form = plain_form(analysis.words[analysis.verb])
     return lemma_of(form, bare=analysis.tags[analysis.verb] in ("VB", "VBP"))

@@ -15,16 +15,18 @@ from negfocus.alternatives.verbs import FORMS
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")  # in order of preference
 # WordNet's prefixed antonym has another sense (easy, uneasy), says more (human, inhuman), or is seldom written.
 _MISLEADING = frozenset(
-    """aesthetic alert alike angry animate born bound broken christian civil clean classical considerable constant
+    """aesthetic alert alike angry animate born bound broken christian civil clean classical comparable considerable constant
     continent corporeal corrupt critical crucial curious current cut decent definite dependent descriptive determinate
-    direct dispensable distinct domestic due dynamic eager easy equivocal erect even exempt existent expansive famous
+    direct dispensable distinct domestic due dynamic eager easy equivocal erect evitable even exempt existent expansive famous
     fit free frozen glorious holy human just like material measurable mediate mobile modern modest moral mortal moving
     numerate obvious operative organic partial personal politic potent pregnant proper quiet questionable real
     regular responsible rigid ready sane savory sensible sensitive slippery social sound standard stuck subordinate
     thinkable union usual variable vertebrate volatile wary wieldy witting worldly woven written made understood shod
     sworn sent sold swept mown agreeable orderly reputable financial spatial thermal particulate resident loving
     pleasing honorable loyal integrative orienting ingenuous sarcastic offensive decisive formal pure complimentary
-    military linear ionic harmonic thematic territorial racial industrial intellectual mechanical technical""".split()
+    military linear ionic harmonic thematic territorial racial industrial intellectual mechanical technical
+    credible credulous advantageous scrupulous seasonable discriminate placable bearing speaking prescription kind
+    cheerful forceful humorous odorous open smooth tuneful subjective meaningful explicit fertile""".split()
 )
 # An un- participle may undo the action (untied) or be a word of its own (unarmed), so these are chosen, not filtered.
 _PARTICIPLES = frozenset(
@@ -67,18 +69,25 @@ def _antonyms(wordnet: Path) -> dict[str, str]:
     """Adjectives whose antonym is the same word with a negative prefix, and the complementary pairs."""
     synsets = {fields[0]: fields for fields in _entries(wordnet / "data.adj")}
 
-    def word(offset: str, number: str) -> str:
-        return re.sub(r"\(.*", "", synsets[offset][2 + 2 * int(number, 16)])
+    def members(offset: str) -> list[str]:
+        fields = synsets[offset]
+        return [re.sub(r"\(.*", "", word) for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
 
-    pairs = {
-        (word(offset, fields[i + 3][:2]), word(fields[i + 1], fields[i + 3][2:]))
-        for offset, fields in synsets.items()
-        for i, field in enumerate(fields)
-        if field == "!"
-    }
+    direct, related = set(), set()
+    for offset, fields in synsets.items():
+        for i in (i for i, field in enumerate(fields) if field == "!"):
+            word, opposites = members(offset)[int(fields[i + 3][:2], 16) - 1], members(fields[i + 1])
+            direct.add((word, opposites[int(fields[i + 3][2:], 16) - 1]))
+            related |= {(word, opposite) for opposite in opposites}  # the antonym of "safe" is "dangerous, unsafe"
     adjectives = {fields[0] for fields in _entries(wordnet / "index.adj")}
-    plain = {a for a, _ in pairs if a.isalpha() and not a.endswith("ed")} - _MISLEADING
-    found = {a: prefix + a for prefix in reversed(_PREFIXES) for a in plain if (a, prefix + a) in pairs}
+    plain = {a for a, _ in direct if a.isalpha() and not a.endswith("ed")} - _MISLEADING
+    found = {
+        a: prefix + a
+        for pairs in (related, direct)
+        for prefix in _PREFIXES[::-1]
+        for a in plain
+        if (a, prefix + a) in pairs
+    }
     found |= {a: f"un{a}" for a in _PARTICIPLES if f"un{a}" in adjectives}
     found |= {a.replace("ized", "ised"): b.replace("ized", "ised") for a, b in found.items()}
     found |= {a.replace("favor", "favour"): b.replace("favor", "favour") for a, b in found.items()}

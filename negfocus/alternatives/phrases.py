@@ -1,11 +1,12 @@
 """Runs of words that can be cut, joined and spelled out again."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from negfocus.analysis import Analysis
-from negfocus.text.words import visible
+from negfocus.text.words import Word, visible
 
 NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD"})
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -27,7 +28,7 @@ def read_tokens(analysis: Analysis) -> Phrase:
     """One token for each word. A quotation mark has the form `"` and no text, so it is never left stray."""
     tokens, end, quoted, owed = [], -1, False, False
     for word, tag in zip(analysis.words, analysis.tags, strict=True):
-        text, form, spaced = visible(analysis.sentence[word.start : word.end]), word.form.lower(), word.start > end
+        text, form, spaced = visible(analysis.sentence[word.start : word.end]), plain_form(word), word.start > end
         opens = form == "'" and (spaced or not tokens or not tokens[-1].form[-1:].isalnum())
         opens = opens and analysis.sentence[word.end : word.end + 1].isalnum()
         possessive = form == "'" and not (opens or quoted or spaced) and tokens[-1].form.endswith("s")
@@ -41,6 +42,11 @@ def read_tokens(analysis: Analysis) -> Phrase:
             owed = False
         end = word.end
     return tuple(tokens)
+
+
+def plain_form(word: Word) -> str:
+    """In lower case, and with a ligature as its letters."""
+    return (word.form if word.form.isascii() else unicodedata.normalize("NFKC", word.form)).lower()
 
 
 def words(text: str) -> Phrase:
@@ -93,5 +99,5 @@ def spell(phrases: Iterable[Phrase]) -> str:
         for i, token in enumerate(phrase)
     ).strip()
     if not re.match(r"[a-z]+[A-Z]", text):  # iPhone, eBay
-        text = text[:1].upper() + text[1:]
+        text = re.sub(r"^[(\[]?\w", lambda first: first.group().upper(), text)
     return text if text.endswith(".") else text + "."

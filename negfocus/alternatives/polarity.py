@@ -11,7 +11,7 @@ _NEGATIVES = frozenset("not never no nor neither nothing nobody none nowhere har
 # These stress or link the denial, and would stress or link the wrong thing without it.
 _EMPHASIS = frozenset(
     """also just simply really actually even ever either whatsoever certainly definitely absolutely exactly indeed
-    however therefore thus then though unfortunately sadly obviously anyway frankly so honestly too clearly
+    however therefore thus then though unfortunately sadly obviously anyway frankly honestly too clearly
     nevertheless truly""".split()
 ) | {"at all", "of course", "in fact", "in the least", "one bit", "in any way", "at least", "for one"}
 _CONDITIONS = frozenset({"if", "unless", "when", "without", "until", "once", "whenever"})
@@ -78,13 +78,17 @@ def affirmed(clause: Clause) -> Clause | None:
 
 def _is_aside(part: Part, clause: Clause) -> bool:
     fronted = part in clause.front
-    if part.text in _EMPHASIS:
+    if part.text in _EMPHASIS or (part.text == "so" and part not in clause.rest):
         return True
-    if part.first in _CONDITIONS or part.text in _HEDGES or (part.text in ("yet", "still") and not fronted):
+    if (
+        (part.first in _CONDITIONS and len(part.tokens) > 1)
+        or part.text in _HEDGES
+        or (part.text in ("yet", "still") and not fronted)
+    ):
         return False
     if part.label in ("ARGM-DIS", "ARGM-CAU"):
         return True
     if fronted:
         sets_scene = part.label in ("ARGM-TMP", "ARGM-LOC") or part.first in ("for", "in", "under", "according")
-        return not sets_scene or part.text == "yet"
+        return not sets_scene or part.text in ("yet", "when")
     return part.label == "ARGM-ADV" and (part.first in _REASONS or part.tokens[0].tag == "VBG") and not part.focus

@@ -16,13 +16,14 @@ from negfocus.alternatives.phrases import (
     uncapitalised,
     unquoted,
 )
-from negfocus.alternatives.subject import UNSPECIFIC, check_subject, find_subject, from_relative
+from negfocus.alternatives.subject import UNSPECIFIC, check_subject, find_subject, from_relative, inverted_subject
 from negfocus.alternatives.verb_group import read_verb_group
 from negfocus.analysis import Analysis
 from negfocus.model.labels import WordRole
 
 _LINKS = frozenset("and but or nor so because although though while whereas since as when if unless".split())
 _UNFINISHED = frozenset("the a an of than every and or but my our your their whose $".split())
+_INVERTING = ("nor", "neither")
 _HYPOTHETICAL = frozenset({"if", "would", "'d", "without", "unless"})
 
 
@@ -44,7 +45,12 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     early = [role for role in roles if role[1].stop <= analysis.verb and not role[0].startswith("R-")]
     late = [role for role in roles if role[1].start > analysis.verb]
     arguments = [role for role in early if not role[0].startswith("ARGM")]
-    (label, place), moved = find_subject(arguments, tokens, group.span.start)
+    end = analysis.verb + 1
+    if analysis.cue.stop == analysis.verb and group.lemma == "be" and tokens[analysis.cue.start].form in _INVERTING:
+        (label, place), moved = inverted_subject(late, tokens, end), []
+        late, end = [role for role in late if role[1] != place], place.stop
+    else:
+        (label, place), moved = find_subject(arguments, tokens, group.span.start)
     if place.start > group.span.start and tokens[analysis.cue.start].form == "not":
         raise NoAlternative("a question asserts nothing")
     relative = check_subject(place, tokens, group.span.start, roles)
@@ -54,7 +60,7 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     modifiers = [role for role in early if role not in arguments]
     near = [role for role in modifiers if role[1].start > place.start]
     near += [("ARGM-ADV", range(i, i + 1)) for i in group.adverbs if i < analysis.verb]
-    rest, end = _read_rest([(part(role), role[1]) for role in late], tokens, analysis, relative or bool(moved))
+    rest, end = _read_rest([(part(role), role[1]) for role in late], tokens, analysis.cue, end, relative or bool(moved))
     clause = Clause(
         front=tuple(part(role) for role in modifiers if role not in near),
         subject=_closed(part((label, place)), tokens[place.stop :]),
@@ -72,7 +78,10 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     if moved:
         clause = _put_back(clause, [(part(role), role[1]) for role in moved], tokens)
     _check(clause, tokens[: place.start])
-    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT") if relative else clause
+    if not relative:
+        return clause
+    existential = any(token.form == "there" for token in tokens[max(place.start - 3, 0) : place.start])
+    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT", existential=existential)
 
 
 def _balanced(tokens: Phrase, span: range) -> Phrase:
@@ -94,14 +103,13 @@ def _closed(subject: Part, after: Phrase) -> Part:
 
 
 def _read_rest(
-    late: list[tuple[Part, range]], tokens: Phrase, analysis: Analysis, embedded: bool
+    late: list[tuple[Part, range]], tokens: Phrase, cue: range, end: int, embedded: bool
 ) -> tuple[list[Part], int]:
-    """What follows the verb, with the words that no role holds, and where the clause ends."""
+    """What follows the verb from `end` on, with the words that no role holds, and where the clause ends."""
     rest: list[Part] = []
-    end = analysis.verb + 1
 
     def loose(stop: int) -> Phrase:
-        return unquoted(tokens[i] for i in range(end, stop) if i not in analysis.cue and tokens[i].form not in "()[]")
+        return unquoted(tokens[i] for i in range(end, stop) if i not in cue and tokens[i].form not in "()[]")
 
     for part, span in late:
         gap = loose(span.start)
@@ -111,11 +119,11 @@ def _read_rest(
             gap = ()
         if len(gap) > 2 or has_tag(gap, FINITE | {"CC", "PUNCT"}):
             raise NoAlternative("the roles leave a gap in the clause")
-        rest += [Part("", gap, denied=span.start > analysis.cue.stop)] if gap else []
+        rest += [Part("", gap, denied=span.start > cue.stop)] if gap else []
         rest.append(part)
         end = span.stop
     stop = end
-    while stop < len(tokens) and (stop in analysis.cue or not _ends_clause(tokens[stop], embedded)):
+    while stop < len(tokens) and (stop in cue or not _ends_clause(tokens[stop], embedded)):
         stop += 1
     if tail := loose(stop):
         if has_tag(tail, FINITE) or len(tail) > 12:

@@ -10,10 +10,11 @@ from negfocus.model.labels import WordRole
 UNSPECIFIC = frozenset("those anyone anybody anything any someone somebody something everyone all every".split())
 _RELATIVES = ("who", "which", "that", "whom")
 _NOMINATIVES = ("i", "he", "she", "we", "they", "it", "you", "there")
+_TELLING = frozenset("told tells tell said says informed warned assured reminded promised added wrote".split())
 # What comes before a clause that is wished, feared, supposed or itself denied.
 _UNASSERTED = re.compile(
     r"\b(?:(?:if|unless|whether|lest|suppos\w+|imagin\w+|assum\w+|pretend\w*|hop(?:e|es|ed|ing)|wish\w*|ensur\w+|"
-    r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|chance|possib\w+|den(?:y|ies|ied)|provided|in case|"
+    r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|reason|myth|chance|possib\w+|den(?:y|ies|ied)|provided|in case|"
     r"as long as|as though|(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|believe|suggest|imply))(?: that)?|"
     r"(?:so|condition|order|understanding) that|like)$"
 )
@@ -35,6 +36,15 @@ def find_subject(arguments: list[WordRole], tokens: Phrase, start: int) -> tuple
     return subject, earlier
 
 
+def inverted_subject(late: list[WordRole], tokens: Phrase, place: int) -> WordRole:
+    """*Nor is the road safe*: the subject at `place`, after its verb."""
+    if forms(tokens[place : place + 1]) in _NOMINATIVES:
+        return "ARG1", range(place, place + 1)
+    if len(late) < 2 or late[0][1].start != place:
+        raise NoAlternative("no subject was found")
+    return late[0]
+
+
 def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRole]) -> bool:
     """Refuse a subject that is cut short or belongs to another verb. True if it is a relative clause's antecedent."""
     labelled = {i for label, span in roles if label.startswith("ARGM") for i in span}
@@ -48,12 +58,18 @@ def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRo
         raise NoAlternative("the subject is not next to its verb")
     if not relative and _UNASSERTED.search(forms(tokens[max(subject.start - 5, 0) : subject.start]).rstrip(' "')):
         raise NoAlternative("the clause is wished, feared or supposed, not stated")
+    if (
+        not relative
+        and not any(span.stop == subject.start for _, span in roles)
+        and _follows_noun(tokens[: subject.start])
+    ):
+        raise NoAlternative("the clause only narrows down a noun")
     if _is_cut(tokens[subject.start : subject.stop], tokens[: subject.start], relative):
         raise NoAlternative("the subject is cut short")
     return relative
 
 
-def from_relative(clause: Clause, *, set_off: bool) -> Clause:
+def from_relative(clause: Clause, *, set_off: bool, existential: bool) -> Clause:
     """*people who do not vote* says nothing of people at large, and *anyone who* says nothing of anyone."""
     subject = clause.subject
     if set_off:
@@ -61,9 +77,16 @@ def from_relative(clause: Clause, *, set_off: bool) -> Clause:
     if subject.first in UNSPECIFIC or (subject.first in ("a", "an") and not clause.narrated):
         raise NoAlternative("the clause only narrows down a noun")
     bare = subject.tokens[0].tag in ("NN", "NNS", "JJ") and subject.first not in ("many", "several", "most")
-    if bare and not clause.is_past:
+    if bare and (existential or not clause.is_past):
         subject = subject.saying(words("some"), uncapitalised(subject.tokens))
     return replace(clause, subject=subject._replace(focus=False))
+
+
+def _follows_noun(before: Phrase) -> bool:
+    """*the words they never said*, as against *told the court they never said it*."""
+    near = before[-6:]
+    after_noun = len(near) > 1 and near[-1].tag in ("NN", "NNS") and near[-2].form in ("the", "a", "an")
+    return after_noun and not any(token.form in _TELLING for token in near)
 
 
 def _is_cut(subject: Phrase, before: Phrase, relative: bool) -> bool:

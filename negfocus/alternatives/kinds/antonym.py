@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.kinds.opposites import PARTICIPLES, QUALITIES
 from negfocus.alternatives.kinds.temporal import YET
 from negfocus.alternatives.lexicon import antonyms
 from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, words
@@ -12,46 +13,7 @@ _SETTINGS = frozenset({"now", "today", "here", "there", "right now", "back", "pe
 _LINKING = frozenset({"be", "seem", "appear", "feel", "look", "sound", "prove"})
 _DEGREES = {"very": "rather", "particularly": "rather", "so": "rather", "too": "rather", "that": "rather"}
 _DEGREES |= {"quite": "somewhat", "really": "", "even": "", "yet": "still", "immediately": "initially"}
-# Opposites that WordNet does not list with a prefix. Each pair leaves no middle ground.
-_PHRASES = {
-    "enough": "insufficient",
-    "ready": "unprepared",
-    "real": "unreal",
-    "the same as": "different from",
-    "the same": "different",
-    "the case": "untrue",
-    "there": "elsewhere",
-    "part of": "separate from",
-    "proportional": "disproportionate",
-    "open": "closed",
-    "in agreement": "in disagreement",
-    "in favor of": "unsupportive of",
-    "in favour of": "unsupportive of",
-    "like": "unlike",
-    "fit": "unfit",
-    "over": "still going on",
-    "legally binding": "non-binding",
-    "binding": "non-binding",
-    "mandatory": "optional",
-    "compulsory": "optional",
-    "uncommon": "fairly common",
-    "unusual": "fairly common",
-    "viable": "unviable",
-    "sustainable": "unsustainable",
-    "affordable": "unaffordable",
-    "feasible": "infeasible",
-    "wise": "unwise",
-    "worried": "unworried",
-    "ok": "unacceptable",
-    "okay": "unacceptable",
-    "under control": "out of control",
-    "in danger": "out of danger",
-    "in a position to": "unable to",
-}
-_PASSIVES = {"allowed": "forbidden", "permitted": "forbidden", "needed": "unnecessary", "included": "left out"}
-_PASSIVES |= {"expected": "considered unlikely", "accepted": "rejected", "forgotten": "remembered"}
-_PASSIVES |= {"required": "unnecessary", "worried": "unworried"}
-_PASSIVES |= {"named": "unnamed", "identified": "unidentified", "disclosed": "undisclosed", "answered": "unanswered"}
+_BOUNDED = ("limited", "restricted", "confined")
 _TAKES_INFINITIVE = frozenset(
     """able unable likely willing ready prepared eligible fit afraid available sufficient enough qualified authorized
     authorised equipped allowed permitted expected safe surprised""".split()
@@ -59,7 +21,7 @@ _TAKES_INFINITIVE = frozenset(
 # Before a noun, only an adjective that judges it: "not a legal document" is not "an illegal document".
 _JUDGING = frozenset(
     """realistic efficient effective reasonable safe fair acceptable reliable viable accurate appropriate suitable
-    healthy pleasant popular wise likely common sustainable attractive adequate""".split()
+    healthy pleasant popular wise likely common sustainable attractive adequate permanent""".split()
 )
 
 
@@ -67,6 +29,12 @@ def opposite_quality(clause: Clause) -> Reading | None:
     plain = paraphrasable(clause, always=clause.lemma == "be")
     if plain is None or clause.modal in ("can", "could"):
         return None
+    if clause.is_passive and clause.verb in _BOUNDED and clause.rest and clause.rest[0].first == "to":
+        beyond = clause.rest[0].saying(words("beyond"), clause.rest[0].tokens[1:])
+        if clause.modal or clause.is_perfect or plain.rest[:1] != clause.rest[:1]:
+            return None
+        extends = replace(plain, auxiliaries=(), verb=clause.conjugate("extend", "VBD" if clause.is_past else "VBZ"))
+        return Reading(extends.swap(plain.rest[0], beyond).say(), _reason(f"{clause.verb} to", "extend beyond"))
     if clause.is_passive:
         return _opposite_participle(plain)
     complement = next((part for part in plain.rest if part.is_argument), None)
@@ -76,13 +44,13 @@ def opposite_quality(clause: Clause) -> Reading | None:
         return None
     later = plain.rest[plain.rest.index(complement) + 1 :]
     dummy = clause.subject.text == "it"
-    if not dummy and later and later[0].first == "to":
+    if later and (complement.text == "present" or (not dummy and later[0].first == "to")):
         plain = plain.swap(later[0])
         plain, complement = (
             plain.swap(complement, joined := complement.saying(complement.tokens, later[0].tokens)),
             joined,
         )
-    if (complement.first == "like" and (dummy or clause.lemma != "be")) or (complement.first == "present" and later):
+    if complement.first == "like" and (dummy or clause.lemma != "be"):
         return None
     found = _opposite(complement.tokens, dummy=dummy)
     if found is None:
@@ -95,9 +63,12 @@ def paraphrasable(clause: Clause, *, always: bool) -> Clause | None:
 
     `always` says that *never* may become *always*, as it may of a state.
     """
-    if clause.cue == "no longer" or clause.modal in ("must", "need", "should", "shall", "dare"):
+    if clause.cue == "no longer" or clause.modal in ("must", "need", "shall", "dare"):
         return None
-    if clause.subject.first in ("all", "every", "everyone", "everybody", "everything", "both", "any", "anyone"):
+    if (
+        clause.subject.first in ("all", "every", "everyone", "everybody", "everything", "both", "any", "anyone")
+        or clause.subject.tokens[-1].form == "all"
+    ):
         return None
     for part in tuple(clause.modifiers):
         if part.text in YET or part.text == "immediately":
@@ -117,18 +88,20 @@ def paraphrasable(clause: Clause, *, always: bool) -> Clause | None:
 
 def _opposite(phrase: Phrase, *, dummy: bool) -> tuple[Phrase, str] | None:
     """`dummy` says that the subject is *it*, after which any adjective can take an infinitive."""
+    if forms(phrase[:2]) == "to be" and (found := _opposite(phrase[2:], dummy=dummy)):  # after seem and appear
+        return phrase[:2] + found[0], found[1]
     degree: Phrase = ()
     phrase = phrase[2:] if forms(phrase[:2]) == "at all" else phrase
     if len(phrase) > 1 and phrase[0].form in _DEGREES:
         degree, phrase = words(_DEGREES[phrase[0].form]), phrase[1:]
     if len(phrase) > 2 and phrase[0].form in ("a", "an") and phrase[1].form in _JUDGING and phrase[2].tag in NOUNS:
         word = phrase[1].form
-        other = _PHRASES.get(word) or antonyms()[word]
+        other = QUALITIES.get(word) or antonyms()[word]
         return words(f"{'an' if other[0] in 'aeiou' else 'a'} {other}") + phrase[2:], _reason(word, other)
     for size in (4, 3, 2, 1):
         word, after = forms(phrase[:size]), phrase[size:]
-        if opposite := _PHRASES.get(word) or antonyms().get(word):
-            if word in ("over", "there", "the same", "the case", "ok", "okay", "right") and after:
+        if opposite := QUALITIES.get(word) or antonyms().get(word):
+            if word in ("over", "there", "the same", "the case", "ok", "okay", "right", "present") and after:
                 return None
             if " " in word or word == "like" or _can_follow(word, after, dummy=dummy):
                 return degree + words(opposite) + after, _reason(word, opposite)
@@ -139,15 +112,18 @@ def _can_follow(word: str, after: Phrase, *, dummy: bool) -> bool:
     """Whether the opposite can take what follows this adjective."""
     if not after:
         return True
-    if (
-        (after[1:]
-        and after[1].tag == "CC")
-        or (word, after[0].form) in (("known", "for"), ("known", "to"), ("open", "to"))
+    if (after[1:] and after[1].tag == "CC") or (word, after[0].form) in (
+        ("known", "for"),
+        ("known", "to"),
+        ("open", "to"),
     ):
         return False
     if after[0].form == "to" and after[1:] and after[1].tag in ("VB", "RB"):
         return dummy or word in _TAKES_INFINITIVE
-    if word in ("sure", "aware", "convinced", "certain", "surprised", "surprising", "true") and after[0].tag != "CC":
+    if (
+        word in ("sure", "aware", "convinced", "certain", "confident", "surprised", "surprising", "true")
+        and after[0].tag != "CC"
+    ):
         return not after[0].tag.startswith(("NN", "JJ")) and after[0].form != "enough"
     return after[0].tag in ("IN", "TO") or after[0].form in WH_WORDS
 
@@ -155,7 +131,7 @@ def _can_follow(word: str, after: Phrase, *, dummy: bool) -> bool:
 def _opposite_participle(clause: Clause) -> Reading | None:
     """*has not been confirmed* gives *is unconfirmed*: an opposite is a state, so it loses the perfect."""
     word, after = clause.verb, tuple(token for part in clause.rest for token in part.tokens)
-    opposite = _PASSIVES.get(word) or antonyms().get(word)
+    opposite = PARTICIPLES.get(word) or antonyms().get(word)
     dummy = clause.subject.text == "it" and word in ("known", "confirmed")
     if opposite is None or "being" in clause.auxiliaries or not _can_follow(word, after, dummy=dummy):
         return None

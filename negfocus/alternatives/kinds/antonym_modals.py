@@ -24,9 +24,7 @@ def inability(clause: Clause) -> Reading | None:
     be = clause.conjugate("be", "VBD" if clause.is_past else "VBZ")
     if not clause.is_passive:
         return Reading(kept.recast(f"{be} unable to", "VB", adverbs).say(), f"“{clause.modal} not” implies “unable”")
-    if clause.subject.text == "it" and any(part.is_argument for part in clause.rest):
-        return None
-    if any(part.first == "by" for part in clause.rest):
+    if any(part.first in ("by", "that") or (part.is_argument and part.tokens[0].tag != "IN") for part in clause.rest):
         return None
     kept = replace(kept, auxiliaries=(be, "impossible", "to", *adverbs.split()), verb=clause.lemma)
     return Reading(kept.say(), f"“{clause.modal} not be” implies “impossible”")

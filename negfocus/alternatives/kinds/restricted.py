@@ -17,7 +17,7 @@ _RECURRING_TIME = re.compile(r"(?:on \w+days|at (?:night|weekends)|on weekends|i
 _MANNER = re.compile(r"(?:like|with|by|as|through|via|on|for|at) |.*\b(?:way|manner|person|detail|public|full|time)\b")
 # Adverbs that deny a step or a degree without implying the event.
 _NOT_A_MANNER = frozenset(
-    """immediately necessarily automatically inevitably specifically particularly especially quite much long far well
+    """very immediately necessarily automatically inevitably specifically particularly especially quite much long far well
     otherwise possibly seriously lightly significantly knowingly previously further back there here easily readily
     officially actively physically remotely substantially materially adversely more""".split()
 )

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.lexicon import antonyms
-from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag, head_noun, words
+from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, forms, has_tag, head_noun, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 _ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "everywhere": "in some places"}
@@ -73,15 +72,15 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
         return None if misplaced else (words(_ADVERBS[part.text]), part.text)
     if part.tokens[0].form in _ADVERBS and part.first.endswith("ly") and clause.lemma == "be":
         return words("only partly") + part.tokens[1:], part.first
-    if clause.lemma == "be" and (graded := _graded(part.tokens)):
-        return graded
     if match := _COMPARISON.match(part.text):
         return _lesser(part.tokens, match)
     skip = int(part.tokens[0].tag in PREPOSITIONS and part.first not in ("that", "if", "whether", "because", "as"))
     phrase = part.tokens[skip:]
     if part.label == "ARGM-TMP" or (clause.lemma == "be" and _is_quality(part, clause)):
         return None
-    if has_tag(phrase[:5], FINITE) or (clause.lemma in ("think", "expect", "want", "like") and len(phrase) > 1):
+    if has_tag(phrase[:3], FINITE) or (
+        clause.lemma in ("think", "believe", "mean", "say", "expect", "want", "like") and len(phrase) > 1
+    ):
         return None  # the quantifier belongs to a clause further down
     for pattern, weaker in _OPENINGS:
         if match := pattern.match(forms(phrase)):
@@ -97,19 +96,6 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
 def _is_quality(part: Part, clause: Clause) -> bool:
     """*That is not all* and *it is not enough* name no quantity, unlike *there is not enough*."""
     return part.first in ("all", "enough") and clause.subject.text != "there"
-
-
-def _graded(phrase: Phrase) -> tuple[Phrase, str] | None:
-    """*very strong* and *strong enough*."""
-    if len(phrase) < 2:
-        return None
-    first, second = phrase[:2]
-    if first.tag == "JJ" and second.form == "enough":
-        return words("insufficiently") + phrase[:1] + phrase[2:], f"{first.form} enough"
-    plain = second.tag == "JJ" and second.form not in ("many", "much") and second.form not in antonyms()
-    if first.form in ("very", "particularly", "especially") and plain and not has_tag(phrase[2:3], NOUNS):
-        return words("at most moderately") + phrase[1:], first.form
-    return None
 
 
 def _lesser(phrase: Phrase, match: re.Match[str]) -> tuple[Phrase, str] | None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import FINITE, has_tag, spell, trimmed, words
+from negfocus.alternatives.phrases import FINITE, forms, has_tag, spell, trimmed, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "thus far"})
@@ -33,7 +33,7 @@ def ended(clause: Clause) -> Reading | None:
             return _before(rest)
         if clause.is_perfect and not clause.modal and (part.first == "since" or _PERIOD.match(part.text)):
             return _last(rest, part)
-    return _repeated(clause)
+    return None
 
 
 def pending(clause: Clause) -> Reading | None:
@@ -114,12 +114,16 @@ def _last(clause: Clause, time: Part) -> Reading | None:
     return Reading(kept.recast("", "VBD").with_adverb("last").say(ending), f"“{time.text}” dates the last time")
 
 
-def _repeated(clause: Clause) -> Reading | None:
-    """*It is not the first time that the river has flooded.*"""
+def preceded(clause: Clause) -> Reading | None:
+    """*It is not the first time that the river has flooded*, and *she is not the first mayor to resign*."""
     tokens = tuple(token for part in clause.rest for token in part.tokens)
-    if clause.lemma != "be" or clause.modal or [token.form for token in tokens[:3]] != ["the", "first", "time"]:
+    if clause.lemma != "be" or clause.modal or forms(tokens[:2]) != "the first" or len(tokens) < 4:
         return None
-    event = tokens[4:] if tokens[3:] and tokens[3].form == "that" else tokens[3:]
+    reason = "“not the first” takes for granted an earlier one"
+    if tokens[2].form != "time":
+        named = "to" in forms(tokens[2:6]).split()
+        return Reading(spell([tokens, words("came earlier")]), reason) if named and "," not in forms(tokens) else None
+    event = tokens[4:] if tokens[3].form == "that" else tokens[3:]
     if not any(token.form in ("has", "have", "had") for token in event[1:]) or event[0].tag == "IN":
         return None
-    return Reading(spell([event, words("before")]), "“not the first time” takes for granted an earlier one")
+    return Reading(spell([event, words("before")]), reason)

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.negfocus.alternatives.bracketed import alternative
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (
+            "[A0 The agency] did not [V pay] [A1 the workers] [TMP* on time].",
+            "The agency paid the workers, but not on time.",
+        ),
+        ("[A1 The rules] were not [V applied] [MNR* evenly].", "The rules were applied, but not evenly."),
+        (
+            "[A0 The chair] did not [MNR* directly] [V criticise] [A1 the plan].",
+            "The chair criticised the plan, but not directly.",
+        ),
+        (
+            "[A0 The club] doesn't [V sell] [A1 tickets] [A2* to visitors].",
+            "The club sells tickets, but not to visitors.",
+        ),
+        ("[A0 We] won't [V sign] [TMP* before Friday].", "We will sign, but not before Friday."),
+        ("[A1 The law] does not [V go] [EXT* far/RB enough].", "The law goes some way, but not far enough."),
+    ],
+)
+def test_a_limiting_focus_leaves_the_event(sentence, expected):
+    assert alternative(sentence) == ("restricted", expected)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("[A1 Rates] won't [V* fall] [ADV unless wages drop/VBP].", "Rates will fall if wages drop."),
+        ("[ADV Unless wages drop/VBP], [A1* rates] won't [V fall].", "Rates will fall if wages drop."),
+        (
+            "[A0 Visitors] cannot [V enter] [A1* the site] [MNR without a permit].",
+            "Visitors can enter the site with a permit.",
+        ),
+        ("[A0 She] can't [V read] [A1 it] [MNR* without crying/VBG].", "She can read it, but not without crying."),
+        ("[A1 The plant] won’t [V* reopen] [TMP until March].", "The plant will reopen, but not until March."),
+        ("[A0 The firm] did not [V raise] [A1* prices until April].", "The firm raised prices, but not until April."),
+        ("[A1 The job] [V is] not [A2* without risks].", "The job comes with risks."),
+    ],
+)
+def test_an_exception_decides_whatever_the_focus(sentence, expected):
+    assert alternative(sentence) == ("restricted", expected)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "[A0 The firm] did not [V call] [TMP* on Monday].",
+        "[A0 The firm] did not [TMP* immediately] [V call].",
+        "[A0 The firm] may not [V pay] [A1 us] [MNR* promptly].",
+        "[A0 The firm] must not [V pay] [A1 us] [MNR* in public].",
+        "[A0 The firm] did not [V help] [A1 us] [MNR* in any way].",
+        "[A0 The firm] never [V paid] [A1 us] [MNR* fairly].",
+    ],
+)
+def test_a_modifier_that_implies_no_event_is_passed_over(sentence):
+    assert alternative(sentence)[0] != "restricted"
