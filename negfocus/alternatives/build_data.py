@@ -15,27 +15,29 @@ from negfocus.alternatives.verbs import FORMS
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")  # in order of preference
 # WordNet's prefixed antonym has another sense (easy, uneasy), says more (human, inhuman), or is seldom written.
 _MISLEADING = frozenset(
-    """aesthetic alert alike angry animate born bound broken christian civil clean classical comparable considerable constant
-    continent corporeal corrupt critical crucial curious current cut decent definite dependent descriptive determinate
-    direct dispensable distinct domestic due dynamic eager easy equivocal erect evitable even exempt existent expansive famous
-    fit free frozen glorious holy human just like material measurable mediate mobile modern modest moral mortal moving
-    numerate obvious operative organic partial personal politic potent pregnant proper quiet questionable real
-    regular responsible rigid ready sane savory sensible sensitive slippery social sound standard stuck subordinate
-    thinkable union usual variable vertebrate volatile wary wieldy witting worldly woven written made understood shod
-    sworn sent sold swept mown agreeable orderly reputable financial spatial thermal particulate resident loving
-    pleasing honorable loyal integrative orienting ingenuous sarcastic offensive decisive formal pure complimentary
+    """aesthetic alert alike angry animate born bound broken christian civil clean classical comparable
+    considerable constant continent corporeal corrupt critical crucial curious current cut decent definite
+    dependent descriptive determinate direct dispensable distinct domestic due dynamic eager easy equivocal
+    erect evitable even exempt existent expansive famous fit free frozen glorious holy human just like
+    material measurable mediate mobile modern modest moral mortal moving numerate obvious operative organic
+    partial personal politic potent pregnant proper quiet questionable real regular responsible rigid ready
+    sane savory sensible sensitive slippery social sound standard stuck subordinate thinkable union usual
+    variable vertebrate volatile wary wieldy witting worldly woven written made understood shod sworn sent
+    sold swept mown agreeable orderly reputable financial spatial thermal particulate resident loving pleasing
+    honorable loyal integrative orienting ingenuous sarcastic offensive decisive formal pure complimentary
     military linear ionic harmonic thematic territorial racial industrial intellectual mechanical technical
-    credible credulous advantageous scrupulous seasonable discriminate placable bearing speaking prescription kind
-    cheerful forceful humorous odorous open smooth tuneful subjective meaningful explicit fertile""".split()
+    credible credulous advantageous scrupulous seasonable discriminate placable bearing speaking prescription
+    kind cheerful forceful humorous odorous open smooth tuneful subjective meaningful explicit fertile""".split()
 )
 # An un- participle may undo the action (untied) or be a word of its own (unarmed), so these are chosen, not filtered.
 _PARTICIPLES = frozenset(
-    """accompanied accustomed addressed affected altered ashamed authorized changed concerned confirmed connected
-    convinced declared defined detected documented educated employed enforced equipped explained finished guarded
-    harmed hurt impaired impressed informed inhabited injured insured interested involved justified known licensed
-    married noticed occupied opposed paid planned prepared protected proved proven published qualified recognized
-    recorded registered regulated related resolved restricted satisfied scheduled signed solved specified
-    supervised supported surprised tested touched trained treated troubled worried verified warranted""".split()
+    """accompanied accustomed addressed affected altered ashamed authorized changed concerned confirmed
+    connected convinced declared defined detected documented educated employed enforced equipped explained
+    finished guarded harmed hurt impaired impressed informed inhabited injured insured interested involved
+    justified known licensed married noticed occupied opposed paid planned prepared protected proved proven
+    published qualified recognized recorded registered regulated related resolved restricted satisfied
+    scheduled signed solved specified supervised supported surprised tested touched trained treated troubled
+    worried verified warranted""".split()
 )
 # Pairs with nothing between them, so that denying either gives the other.
 _COMPLEMENTS = (
@@ -46,6 +48,9 @@ _COMPLEMENTS = (
     "fallible/infallible awake/asleep optional/obligatory"
 )
 _ONE_WAY = "right/wrong"
+# Where lemminflect's first spelling is not the one that newspapers use.
+_USUAL = {("quit", "VBN"): "quit", ("wake", "VBN"): "woken", ("bid", "VBD"): "bid", ("wed", "VBD"): "wed"}
+_USUAL |= {(verb, "VBD"): verb for verb in ("broadcast", "forecast")}
 _PERSON_FILE = "18"
 
 
@@ -115,7 +120,11 @@ def _verb_rows(wordnet: Path) -> Iterator[str]:
         if spellings:
             lemmas = {form: [x for x in lemminflect.getLemma(form, "VERB") if x in verbs] for form in spellings}
             own = sorted(form for form in spellings - {verb} if [x for x in lemmas[form] if x != form][:1] == [verb])
-            yield "\t".join([verb, *(lemminflect.getInflection(verb, tag)[0] for tag in FORMS), *own]) + "\n"
+            yield "\t".join([verb, *(_form(verb, tag) for tag in FORMS), *own]) + "\n"
+
+
+def _form(verb: str, tag: str) -> str:
+    return _USUAL.get((verb, tag)) or str(lemminflect.getInflection(verb, tag)[0])
 
 
 if __name__ == "__main__":

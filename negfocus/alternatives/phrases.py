@@ -26,7 +26,8 @@ Phrase = tuple[Token, ...]
 
 def read_tokens(analysis: Analysis) -> Phrase:
     """One token for each word. A quotation mark has the form `"` and no text, so it is never left stray."""
-    tokens, end, quoted, owed = [], -1, False, False
+    tokens: list[Token] = []
+    end, quoted, owed = -1, False, False  # `owed` is a space before a mark that was left out
     for word, tag in zip(analysis.words, analysis.tags, strict=True):
         text, form, spaced = visible(analysis.sentence[word.start : word.end]), plain_form(word), word.start > end
         opens = form == "'" and (spaced or not tokens or not tokens[-1].form[-1:].isalnum())
@@ -51,7 +52,7 @@ def plain_form(word: Word) -> str:
 
 def words(text: str) -> Phrase:
     """Words that the sentence did not have."""
-    return tuple(Token(word, word, "X", word != ",") for word in text.split())
+    return tuple(Token(word, word, "X") for word in text.split())
 
 
 def unquoted(tokens: Iterable[Token]) -> Phrase:
@@ -94,7 +95,7 @@ def uncapitalised(phrase: Phrase) -> Phrase:
 def spell(phrases: Iterable[Phrase]) -> str:
     """One sentence, with its capital and its full stop."""
     text = "".join(
-        " " + token.text if token.spaced or (i == 0 and token.form != ",") else token.text
+        " " + token.text if (token.spaced or i == 0) and token.form != "," else token.text
         for phrase in phrases
         for i, token in enumerate(phrase)
     ).strip()

@@ -90,5 +90,5 @@ def _is_aside(part: Part, clause: Clause) -> bool:
         return True
     if fronted:
         sets_scene = part.label in ("ARGM-TMP", "ARGM-LOC") or part.first in ("for", "in", "under", "according")
-        return not sets_scene or part.text in ("yet", "when")
+        return not sets_scene or part.tokens[0].tag == "PRP" or part.text in ("yet", "when")
     return part.label == "ARGM-ADV" and (part.first in _REASONS or part.tokens[0].tag == "VBG") and not part.focus

@@ -46,8 +46,9 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     late = [role for role in roles if role[1].start > analysis.verb]
     arguments = [role for role in early if not role[0].startswith("ARGM")]
     end = analysis.verb + 1
+    moved: list[WordRole] = []
     if analysis.cue.stop == analysis.verb and group.lemma == "be" and tokens[analysis.cue.start].form in _INVERTING:
-        (label, place), moved = inverted_subject(late, tokens, end), []
+        label, place = inverted_subject(late, tokens, end)
         late, end = [role for role in late if role[1] != place], place.stop
     else:
         (label, place), moved = find_subject(arguments, tokens, group.span.start)
@@ -73,7 +74,8 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
         cue=forms(tokens[analysis.cue.start : analysis.cue.stop]),
         sequel=unquoted(tokens[end:]),
         embedded=has_tag(tokens[: place.start], FINITE),
-        narrated=any(token.tag == "VBD" for token in tokens) and not _HYPOTHETICAL & {token.form for token in tokens},
+        narrated=any(token.tag == "VBD" for token in tokens),
+        supposed=any(token.form in _HYPOTHETICAL for token in tokens),
     )
     if moved:
         clause = _put_back(clause, [(part(role), role[1]) for role in moved], tokens)
@@ -113,6 +115,8 @@ def _read_rest(
 
     for part, span in late:
         gap = loose(span.start)
+        if part.first == "but" or "but" in forms(gap).split():
+            break
         if has_tag(gap, frozenset({"PUNCT"})) and not part.is_argument:
             if len(gap) > 1 or part.first not in ("unless", "until", "without", "if"):
                 break

@@ -14,8 +14,9 @@ _TELLING = frozenset("told tells tell said says informed warned assured reminded
 # What comes before a clause that is wished, feared, supposed or itself denied.
 _UNASSERTED = re.compile(
     r"\b(?:(?:if|unless|whether|lest|suppos\w+|imagin\w+|assum\w+|pretend\w*|hop(?:e|es|ed|ing)|wish\w*|ensur\w+|"
-    r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|reason|myth|chance|possib\w+|den(?:y|ies|ied)|provided|in case|"
-    r"as long as|as though|(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|believe|suggest|imply))(?: that)?|"
+    r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|reason|myth|chance|possib\w+|den(?:y|ies|ied)|"
+    r"provided|in case|"
+    r"as long as|as though|(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|accept|believe|suggest|imply))(?: that)?|"
     r"(?:so|condition|order|understanding) that|like)$"
 )
 
@@ -50,9 +51,9 @@ def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRo
     labelled = {i for label, span in roles if label.startswith("ARGM") for i in span}
     between = [tokens[i] for i in range(subject.stop, start) if i not in labelled]
     gap = tuple(token for token in between if token.tag not in ("PUNCT", "RB"))
-    relative = len(gap) == 1 and gap[0].form in _RELATIVES
     connectives = [token.form for token in tokens[subject.stop : start] if token.tag != "RB"]
     shared = connectives[-1:] in (["and"], ["but"]) and has_tag(gap, FINITE)
+    relative = (len(gap) == 1 or shared) and gap[0].form in _RELATIVES
     aside = len(between) > 2 and (between[0].form, between[-1].form) in ((",", ","), ("(", ")"), ("--", "--"))
     if gap and not (relative or shared or aside):
         raise NoAlternative("the subject is not next to its verb")

@@ -18,6 +18,7 @@ AUXILIARIES = {
     "'ll": "will",
     "'d": "would",
 }
+_ALSO_PARTICIPLES = frozenset({"got", "lit", "fit", "spat", "spelled"})
 
 
 def lemma_of(form: str, *, bare: bool) -> str:
@@ -33,9 +34,9 @@ def lemma_of(form: str, *, bare: bool) -> str:
 
 def inflect(lemma: str, tag: str) -> str:
     """The form for a Penn tag. The finite forms of *be* also depend on the subject: see `Clause.conjugate`."""
-    if tag not in FORMS:
-        return lemma
     prefix, hyphen, stem = lemma.rpartition("-")
+    if tag not in FORMS or not stem.isalpha():
+        return lemma
     return prefix + hyphen + (_tables()[0].get(stem) or _guess_forms(stem))[FORMS.index(tag)]
 
 
@@ -50,7 +51,7 @@ def tags_of(form: str) -> set[str]:
     tags |= {tag for tag, spelling in zip(FORMS, forms, strict=False) if spelling == stem}
     if stem in lemmas and not tags:  # a second spelling: travelling, learnt, got
         tags = {"VBG"} if stem.endswith("ing") else {"VBD", "VBN"}
-    return tags | ({"VBN"} if stem == "got" else set())
+    return tags | ({"VBN"} if stem in _ALSO_PARTICIPLES else set())
 
 
 @cache

@@ -70,7 +70,7 @@ def score_alternatives(gold: str, model: "Model | None", predictions: str | None
         found = map(_matching, instances, model.annotate(instance.text for instance in instances))
         ours = []
         for negation in found:
-            kinds[(negation.affirmative_kind or "null") if negation else "no negated verb"] += 1
+            kinds[(negation.affirmative_kind or "null") if negation else "not found"] += 1
             ours.append((negation.affirmative or "") if negation else "")
     else:
         raise TypeError("score_alternatives needs a model or a file of predictions.")

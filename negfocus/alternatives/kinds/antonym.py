@@ -6,7 +6,7 @@ from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.kinds.opposites import PARTICIPLES, QUALITIES
 from negfocus.alternatives.kinds.temporal import YET
 from negfocus.alternatives.lexicon import antonyms
-from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, words
+from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, has_tag, words
 from negfocus.alternatives.polarity import is_hedge
 
 _SETTINGS = frozenset({"now", "today", "here", "there", "right now", "back", "personally"})
@@ -38,7 +38,9 @@ def opposite_quality(clause: Clause) -> Reading | None:
     if clause.is_passive:
         return _opposite_participle(plain)
     complement = next((part for part in plain.rest if part.is_argument), None)
-    if clause.lemma not in _LINKING or complement is None or clause.subject.text == "there":
+    if complement is None or clause.subject.text == "there":
+        return None
+    if clause.lemma not in _LINKING and not (clause.verb == "going" and complement.text.startswith("to be ")):
         return None
     if any(not is_hedge(part) for part in plain.rest[: plain.rest.index(complement)]):
         return None
@@ -88,24 +90,32 @@ def paraphrasable(clause: Clause, *, always: bool) -> Clause | None:
 
 def _opposite(phrase: Phrase, *, dummy: bool) -> tuple[Phrase, str] | None:
     """`dummy` says that the subject is *it*, after which any adjective can take an infinitive."""
-    if forms(phrase[:2]) == "to be" and (found := _opposite(phrase[2:], dummy=dummy)):  # after seem and appear
+    if forms(phrase[:2]) == "to be" and (found := _opposite(phrase[2:], dummy=dummy)):  # after seem, appear and going
         return phrase[:2] + found[0], found[1]
     degree: Phrase = ()
     phrase = phrase[2:] if forms(phrase[:2]) == "at all" else phrase
     if len(phrase) > 1 and phrase[0].form in _DEGREES:
         degree, phrase = words(_DEGREES[phrase[0].form]), phrase[1:]
-    if len(phrase) > 2 and phrase[0].form in ("a", "an") and phrase[1].form in _JUDGING and phrase[2].tag in NOUNS:
-        word = phrase[1].form
-        other = QUALITIES.get(word) or antonyms()[word]
+    word = forms(phrase[1:2])
+    if (
+        forms(phrase[:1]) in ("a", "an")
+        and word in _JUDGING
+        and has_tag(phrase[2:3], NOUNS)
+        and (other := _antonym(word))
+    ):
         return words(f"{'an' if other[0] in 'aeiou' else 'a'} {other}") + phrase[2:], _reason(word, other)
     for size in (4, 3, 2, 1):
         word, after = forms(phrase[:size]), phrase[size:]
-        if opposite := QUALITIES.get(word) or antonyms().get(word):
+        if opposite := _antonym(word):
             if word in ("over", "there", "the same", "the case", "ok", "okay", "right", "present") and after:
                 return None
             if " " in word or word == "like" or _can_follow(word, after, dummy=dummy):
                 return degree + words(opposite) + after, _reason(word, opposite)
     return None
+
+
+def _antonym(quality: str) -> str | None:
+    return QUALITIES.get(quality) or antonyms().get(quality)
 
 
 def _can_follow(word: str, after: Phrase, *, dummy: bool) -> bool:

@@ -17,7 +17,8 @@ def inability(clause: Clause) -> Reading | None:
     """*cannot* denies an ability or a permission, except of a state, where it is a guess: *it cannot be true*."""
     if clause.modal not in ("can", "could") or clause.cue == "no longer" or not _is_act(clause):
         return None
-    if clause.modal == "could" and not clause.narrated:
+    personal = clause.subject.text in ("i", "you", "we", "it", "that", "this")  # "I couldn't live there" is no past
+    if clause.modal == "could" and (clause.supposed or (personal and not clause.narrated)):
         return None
     kept, adverbs = _split_adverbs(clause)
     kept = kept.with_adverb("always") if clause.cue == "never" else kept

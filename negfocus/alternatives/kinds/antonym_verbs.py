@@ -16,10 +16,10 @@ from negfocus.alternatives.verbs import inflect
 _NOT_LACKED = re.compile(
     r"\b(?:problem|issue|trouble|difficult|doubt|regret|objection|fear|worr|concern|criminal|symptom|disease|cancer|"
     r"virus|effect|impact|idea|comment|sex\b|fun\b|lunch|dinner|breakfast|bab|conversation|meeting|accident|"
-    r"intention|chance|burden|drought|crisis|risk|anything|anyone|same\b|much\b|many\b|to do\b)"
+    r"intention|chance|fever|injur|burden|drought|crisis|risk|anything|anyone|same\b|much\b|many\b|to do\b)"
 )
 _FACTS = frozenset(
-    "answer cause date detail difference extent fact identity location motive name number reason truth whereabout".split()
+    "answer cause date detail difference extent fact identity location motive name number reason truth".split()
 )
 _NOT_PLACES = ("an", "a", "terms", "sleep", "bed", "war", "trial", "grips", "any")
 _AFTER_TO = frozenset({"VB", "RB"})
@@ -64,11 +64,16 @@ def shortfall(clause: Clause) -> Reading | None:
         return Reading(plain.recast("declined to", "VB").say(), "“would not” reports a refusal")
     if clause.lemma not in ACHIEVEMENTS or clause.modal not in (None, "will") or clause.is_perfect:
         return None
-    if clause.lemma == "find" and (not clause.is_past or "it" in (part.first for part in clause.rest)):
-        return None  # "does not find it funny" is an opinion
+    if clause.lemma == "find" and (not clause.is_past or not _is_found(clause)):
+        return None  # "did not find him guilty" is a judgement
     failed = plain.with_verb("fail")
     text = replace(failed, rest=(Part("", words(f"to {clause.lemma}")), *plain.rest)).say()
     return Reading(text, f"“not {clause.lemma}” implies “fail to {clause.lemma}”")
+
+
+def _is_found(clause: Clause) -> bool:
+    found = [token for part in clause.rest if part.is_argument for token in part.tokens]
+    return bool(found) and found[-1].tag != "JJ" and not (found[0].tag == "PRP" and found[1:])
 
 
 def _frame(complement: Phrase) -> str:

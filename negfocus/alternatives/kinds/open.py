@@ -29,7 +29,7 @@ _PREPOSITIONAL = {
     "from": "come originate",
 }
 _PLACED = frozenset("live work originate locate base bear".split())
-_OF_PEOPLE = frozenset("lend sell talk speak work belong own run write name identify represent".split())
+_OF_PEOPLE = frozenset("speak work belong own run write name identify represent".split())
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has"}
 _REASON = "the rest of the clause is taken to hold of something other than the focus"
 
@@ -50,13 +50,19 @@ def left_open(clause: Clause) -> Reading:
     kept = affirmed(_singular(replace(clause, subject=gap)) if focus is clause.subject else clause.swap(focus, gap))
     if kept is None:
         raise NoAlternative("the denial leaves no exception")
-    return Reading(kept.say(words(", but not"), uncapitalised(trimmed(focus.tokens))), _REASON)
+    excluded = uncapitalised(trimmed(focus.tokens)) if focus is clause.subject else focus.tokens
+    return Reading(kept.say(words(", but not"), excluded), _REASON)
 
 
 def _other_subject(clause: Clause) -> str | None:
     subject = clause.subject
     informative = clause.lemma not in ("be", "have", "do") and any(part.is_argument for part in clause.rest)
-    if not informative or not subject.is_noun_phrase or subject.tokens[0].tag == "CD" or len(subject.tokens) > 10:
+    if (
+        not informative
+        or not subject.is_noun_phrase
+        or subject.tokens[0].tag in ("CD", "PRP")
+        or len(subject.tokens) > 10
+    ):
         return None
     return "someone" if _is_person(subject, named=True) else None
 
@@ -73,9 +79,12 @@ def _other_object(focus: Part, clause: Clause) -> str | None:
     noun = focus.saying(focus.tokens[skip:])
     if not noun.tokens or not noun.is_noun_phrase or has_tag(noun.tokens[:6], FINITE | {"VB"}):
         return None
+    if noun.first in ("some", "most", "every", "all", "more", "both"):
+        return None
     if clause.lemma in _PLACED and focus.first in ("in", "at") and focus.label == "ARGM-LOC":
         return "somewhere"
-    filler = "someone" if _is_person(noun, named=clause.lemma in _OF_PEOPLE) else "something"
+    addressed = focus.first == "to" and clause.lemma in ("lend", "sell", "talk", "speak")
+    filler = "someone" if addressed or _is_person(noun, named=clause.lemma in _OF_PEOPLE) else "something"
     if skip:
         return f"{focus.first} {filler}" if clause.lemma in _PREPOSITIONAL.get(focus.first, "").split() else None
     two_objects = any(a.tag[:2] in ("NN", "PR") and b.tag in ("DT", "PDT") for a, b in pairwise(noun.tokens))
@@ -88,7 +97,11 @@ def _is_person(part: Part, *, named: bool) -> bool:
     head = head_noun(part.tokens)
     if head is None:
         return False
-    return head.form in people() or (named and head.tag.startswith("NNP")) or (head.tag == "PRP" and head.form != "it")
+    return (
+        head.form in people()
+        or (named and head.tag.startswith("NNP"))
+        or head.form in ("me", "him", "her", "us", "you")
+    )
 
 
 def _singular(clause: Clause) -> Clause:

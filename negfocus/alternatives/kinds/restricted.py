@@ -4,22 +4,23 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, has_tag, uncapitalised, words
+from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, has_tag, spell, uncapitalised, words
 from negfocus.alternatives.polarity import ADDITIVE, affirmed, is_hedge, needs_negation
 
 _PLAIN_MODALS = (None, "will", "would", "can", "could")
 # Times that are a standard to fall short of. "Did not comment on Monday" does not imply a comment on another day.
 _LIMITING_TIME = re.compile(
     r"(?:(?:on|in) time\b.*|for (?:very )?long|overnight|at first|initially|originally|right away|straight away"
-    r"|early|on schedule|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
+    r"|early|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
 )
+_PUNCTUAL = ("on time", "in time", "on schedule")  # never just the scene, so they decide whatever the focus
 _RECURRING_TIME = re.compile(r"(?:on \w+days|at (?:night|weekends)|on weekends|in (?:the )?(?:winter|summer))$")
-_MANNER = re.compile(r"(?:like|with|by|as|through|via|on|for|at) |.*\b(?:way|manner|person|detail|public|full|time)\b")
+_MANNER = re.compile(r"(?:like|with|by|as|through|via|on|for|at) |.*\b(?:way|manner|person|detail|public|full)\b")
 # Adverbs that deny a step or a degree without implying the event.
 _NOT_A_MANNER = frozenset(
-    """very immediately necessarily automatically inevitably specifically particularly especially quite much long far well
-    otherwise possibly seriously lightly significantly knowingly previously further back there here easily readily
-    officially actively physically remotely substantially materially adversely more""".split()
+    """very immediately necessarily automatically inevitably specifically particularly especially quite much
+    long far well otherwise possibly seriously lightly significantly knowingly previously further back there
+    here easily readily officially actively physically remotely substantially materially adversely more""".split()
 )
 # Verbs that say next to nothing once their modifier is gone.
 _LEANING = frozenset(
@@ -40,7 +41,7 @@ def exception(clause: Clause) -> Reading | None:
 
 
 def restricted(clause: Clause) -> Reading | None:
-    focus = clause.focus
+    focus = next((part for part in clause.rest if part.text in _PUNCTUAL), clause.focus)
     if focus is None or focus is clause.subject or clause.modal not in _PLAIN_MODALS or clause.cue == "never":
         return None
     if focus in clause.front or needs_negation(focus.tokens) or not _restricts(focus, clause):
@@ -48,9 +49,10 @@ def restricted(clause: Clause) -> Reading | None:
     if focus in clause.rest and any(part.is_argument for part in clause.rest[clause.rest.index(focus) + 1 :]):
         return None
     kept = _remainder(clause.swap(focus))
+    leaning = clause.lemma in _LEANING and focus.text not in _PUNCTUAL
     if kept and clause.lemma == "go" and focus.text == "far enough" and not kept.rest:
         kept = replace(kept, rest=(Part("", words("some way")),))
-    elif kept is None or (clause.lemma in _LEANING and not any(part.is_argument for part in kept.rest)):
+    elif kept is None or (leaning and not any(part.is_argument for part in kept.rest)):
         return None
     return Reading(kept.say(words(", but not"), focus.tokens), "the focus only limits the event, so the event stands")
 
@@ -76,7 +78,10 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
             return Reading(clause.with_verb("come").say(words("with"), after), "“not without” is a double negative")
         return None
     if word in ("until", "till"):
-        return Reading(kept.say(words(", but not"), part.tokens), f"“not … {word}” says when the event does happen")
+        if clause.subject.text == "it" and clause.lemma == "be" and kept.rest[0].first == "that":
+            event = tuple(token for rest in kept.rest for token in rest.tokens)[1:]
+            return Reading(spell([event, words(", but not"), part.tokens]), _when(word)) if event[1:] else None
+        return Reading(kept.say(words(", but not"), part.tokens), _when(word))
     if clause.modal in ("must", "need", "shall"):
         return None
     reason = f"“not … {word}” names the condition on which the event does happen"
@@ -91,16 +96,20 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
     return Reading(kept.say(words("with"), after), reason)
 
 
+def _when(word: str) -> str:
+    return f"“not … {word}” says when the event does happen"
+
+
 def _restricts(focus: Part, clause: Clause) -> bool:
     first = focus.tokens[0]
     if focus.tokens[-1].form in _NOT_A_MANNER and focus.text not in ("well", "very well", "as well", "easily"):
         return False
-    if (
-        first.form in ADDITIVE
-        or "at all" in focus.text
-        or (focus in clause.middle and clause.modal in ("can", "could"))
-    ):
+    if first.form in ADDITIVE or first.tag == "PRP" or "at all" in focus.text:
         return False
+    if focus in clause.middle and clause.modal in ("can", "could"):  # "cannot independently verify"
+        return False
+    if focus.text in _PUNCTUAL:
+        return True
     if focus.label == "ARGM-TMP":
         if first.form == "before":
             return len(focus.tokens) > 1 and clause.modal is not None
@@ -108,9 +117,11 @@ def _restricts(focus: Part, clause: Clause) -> bool:
         return bool(habit or _LIMITING_TIME.match(focus.text))
     if focus.label == "ARGM-EXT":
         return "enough" in focus.text or focus.text.startswith("as much")
-    if focus.label == "ARGM-MNR":
+    if focus.label == "ARGM-MNR" or (focus.label == "ARGM-ADV" and focus in clause.rest and focus.text.endswith("ly")):
         return _MANNER.match(focus.text) is not None or first.tag == "RB" or focus.tokens[-1].tag == "RB"
     if focus.label in ("ARGM-PRP", "ARGM-COM"):
+        if clause.modal in ("can", "could"):  # "could not be reached for comment" was not reached at all
+            return False
         return first.form in ("to", "for", "with", "alone") or focus.text.startswith("in order")
     # A place or a recipient restricts an event that has its object, but without one it is what the verb is about.
     whole = any(part.is_noun_phrase and part.is_argument and part is not focus for part in clause.rest)

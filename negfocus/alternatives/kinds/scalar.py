@@ -14,10 +14,11 @@ _AMOUNT = r"(?= (?:[$£€¥\d]|us \$|an? (?:few|hundred|thousand|million|year|m
 _AMOUNT += r"one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty))"
 # How a phrase opens, and what takes the place of those words. {few} is few or little, by the noun.
 _OPENINGS = [
-    (re.compile(pattern), weaker)
+    (re.compile(pattern + "(?= |$)"), weaker)
     for pattern, weaker in {
         r"all(?= (?:the|these|those|his|her|its|their|our|my|your) )": "some of",
         r"all(?= (?!that|right|over|but|about|too|in )\w)": "some",
+        r"every(?= (?!single|little|other|day|week|month|year|time)\w)": "at least one",
         r"everything\b(?! else)": "some things",
         r"every(?:one|body)\b(?! else| \w+ing)": "some people",
         r"(?:very |that |so )?many\b(?! more)": "few",

@@ -3,7 +3,8 @@
     [A0 The firm] did not [V sell] [A1* coal].
 
 `*` marks the focus. Function words are tagged from a list, a word in capitals is NNP, a word in -s is NNS, one in -ly
-is RB and any other is NN; write `safe/JJ` for anything else. The cue is the last one before the verb, or else the first.
+is RB and any other is NN; write `safe/JJ` for anything else.
+The cue is the one next to the verb.
 """
 
 import re

@@ -15,7 +15,8 @@ from tests.negfocus.alternatives.bracketed import analysis
 KINDS = {"contrast", "restricted", "scalar", "temporal", "antonym", "open"}
 VOCABULARY = """the a she it there they drivers price did does is was has been be 's 'd will can could should not never
     nor pay paid have know think allow accept want stop to of in as so than all many more enough safe very good first
-    only time but instead and or who which that unless until without since yet again any , . ; ? " ' ( ) [ ] -- é 5""".split()
+    only time but instead and or who which that unless until without since yet again any
+    , . ; ? " ' ( ) [ ] -- é 5""".split()
 SENTENCES = [
     "[A0 The rocket] did not [V hit] [A1* the school] but a depot.",
     "[A1 It][V 's] not [A2* a tax]; it's a fee.",

@@ -22,6 +22,7 @@ def test_a_relative_clause_speaks_only_of_its_antecedent(sentence, expected):
 @pytest.mark.parametrize(
     ("sentence", "reason"),
     [
+        ("We help/VBP [A0 those] [R-A0 who] work/VBP and don't [V have] [A1* a home].", "narrows down"),
         ("[A0 Anyone] [R-A0 who] does not [V pay] [TMP* on time] is fined/VBN.", "narrows down"),
         ("They fear/VBP that [A1 the bridge] [V is] not [A2* safe/JJ].", "feared"),
         ("It does not mean/VB [A1 the bridge] [V is] not [A2* safe/JJ].", "not stated"),

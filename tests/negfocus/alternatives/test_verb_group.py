@@ -10,6 +10,7 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
         ("[A0 They] didn't [V build] [A1 it] [MNR* properly].", "They built it, but not properly."),
         ("[A0 They] didn't [V re-run] [A1 it] [MNR* properly].", "They re-ran it, but not properly."),
         ("[A0 They] didn't [V blorp] [A1 it] [MNR* properly].", "They blorped it, but not properly."),
+        ("[A0 She] has not [V quit] [MNR* publicly].", "She has quit, but not publicly."),
         ("[A0 They]'ve not [V built] [A1 it] [MNR* properly].", "They have built it, but not properly."),
         ("[A1 It]'s not [V built] [MNR* properly].", "It is built, but not properly."),
         ("[A1 It]'s not been [V built] [MNR* properly].", "It has been built, but not properly."),

@@ -49,7 +49,7 @@ def test_the_model_is_scored_on_the_verb_that_the_instance_names(tmp_path, model
         ("He left without paying .", "paying", "without", "He left."),
     ]
     scores = score_alternatives(write_gold(tmp_path, instances), model)
-    assert scores["kinds"] == {"temporal": 1, "no negated verb": 1}
+    assert scores["kinds"] == {"temporal": 1, "not found": 1}
     assert scores["covered"]["alternatives"]["bleu2"] == 100.0
 
 

@@ -8,6 +8,10 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
     [
         ("[A0 Tenants] can't [V afford] [A1* the rent].", "Tenants are unable to afford the rent."),
         ("[A0 The pilot] could not [V* land], he said.", "The pilot was unable to land."),
+        (
+            "[A1 Officials] could not be [V reached] [PRP* for comment].",
+            "Officials were impossible to reach for comment.",
+        ),
         ("[A1 The ruling] cannot be [V* appealed].", "The ruling is impossible to appeal."),
         ("[A0 They] don't [V have] [A1* to pay/VB].", "It is unnecessary for them to pay."),
         ("[A0 Members] need/MD not [V* register].", "It is unnecessary for members to register."),

@@ -36,6 +36,7 @@ def test_a_verb_gives_its_opposite_in_the_same_tense(sentence, expected):
         "[A0 The rain] did not [V stop] [A1* dancing/VBG in the park].",
         "[A0 The patient] did not [V respond] [A1* to treatment].",
         "[A0 I] don't [V know] [A1* Maria].",
+        "[A0 The court] did not [V find] [A1 him] [A2* guilty/JJ].",
     ],
 )
 def test_a_verb_in_another_frame_has_no_opposite(sentence):
