@@ -150,6 +150,8 @@ def _is_agent(noun: Token) -> bool:
 def _filled(template: str, complement: Phrase, frame: str) -> Phrase | None:
     before, _, slot = template.partition("{")
     slot, _, after = slot.partition("}")
+    if before.endswith("as to ") and complement[0].form == "if":
+        complement = words("whether") + complement[1:]
     if slot == "object":
         complement = complement[1:]
     elif slot:

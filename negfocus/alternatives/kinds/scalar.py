@@ -22,7 +22,7 @@ _OPENINGS = [
         r"everything\b(?! else)": "some things",
         r"every(?:one|body)\b(?! else| \w+ing)": "some people",
         r"(?:very |that |so )?many\b(?! more)": "few",
-        r"(?:very |that |so )?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
+        r"(?:very |that |so (?!much .*\b(?:as|that) ))?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
         r"(?:a lot|lots) of\b": "{few}",
         r"enough(?= (?!to|for|of|about)\w)": "too {few}",
         r"enough\b(?! of)": "too little",
@@ -30,6 +30,7 @@ _OPENINGS = [
         rf"(?:any )?(?:less|fewer|lower) than{_AMOUNT}": "at least",
     }.items()
 ]
+_PLURAL = re.compile(r"(?<![sui])(?<!new)(?<!ic)s$")  # for when the tag is wrong
 _COMPARISON = re.compile(r"(?:(?:quite|nearly) )?(?:as|so) (\w+)(?= (?:\w+ ){0,4}as )")
 _LESSER = {"much": "less", "many": "fewer", "good": "worse", "well": "worse", "big": "smaller", "large": "smaller"}
 _LESSER |= {"high": "lower", "bad": "better"}
@@ -87,7 +88,7 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
         if match := pattern.match(forms(phrase)):
             after = phrase[len(match.group().split()) :]
             noun = head_noun(after)
-            few = "few" if noun and noun.tag in ("NNS", "NNPS") else "little"
+            few = "few" if noun and (noun.tag in ("NNS", "NNPS") or _PLURAL.search(noun.form)) else "little"
             if "{few}" in weaker and noun is None:
                 return None
             return part.tokens[:skip] + words(weaker.format(few=few)) + after, match.group()

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import FINITE, forms, has_tag, spell, trimmed, words
+from negfocus.alternatives.phrases import FINITE, forms, has_tag, spell, trimmed, uncapitalised, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "thus far"})
@@ -79,9 +79,9 @@ def _used_to(clause: Clause, marker: str) -> Reading | None:
     if clause.modal in ("can", "could") and not clause.is_passive:
         kept = kept.recast("used to be able to", "VB")
     elif clause.modal == "will" and not any(part.first == "if" for part in clause.modifiers):
-        kept = replace(
-            kept.recast(clause.conjugate("have", "VBZ"), "VBN"), rest=(*kept.rest, Part("", words("until now")))
-        )
+        kept = kept.recast(clause.conjugate("have", "VBZ"), "VBN")
+        subject = kept.subject.saying(uncapitalised(kept.subject.tokens))
+        kept = replace(kept, front=(Part("ARGM-TMP", words("until now")),), subject=subject)
     elif clause.modal in (None, "would"):
         kept = kept.recast("used to", "VB")
     else:

@@ -11,7 +11,7 @@ from negfocus.alternatives.verbs import FORMS, inflect, lemma_of, tags_of
         ("pay", "pays paid paid paying"),
         ("wake", "wakes woke woken waking"),
         ("co-write", "co-writes co-wrote co-written co-writing"),
-        ("geotag", "geotags geotagged geotagged geotagging"),
+        ("retweet", "retweets retweeted retweeted retweeting"),
     ],
 )
 def test_forms(verb, expected):

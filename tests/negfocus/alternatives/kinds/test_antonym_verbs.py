@@ -9,6 +9,8 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A0 The union] did not [V accept] [A1* the offer].", "The union rejected the offer."),
         ("[A0 She] does not [V believe] [A1* that prices will fall/VB].", "She doubts that prices will fall."),
         ("[A0 The town] doesn't [V have] [A1* a doctor].", "The town lacks a doctor."),
+        ("[ADV* Why it fell/VBD], [A0 we] don't [V know].", "We are unsure why it fell."),
+        ("[A0 I] don't [V care] [A1* if it rains/VBZ].", "I am indifferent as to whether it rains."),
         ("[A0 I] don't [V know] [A1* why].", "I am unsure why."),
         ("[A0 The twins] didn't [V want] [A1* to leave/VB].", "The twins were unwilling to leave."),
         (

@@ -29,6 +29,7 @@ def test_a_weaker_word_takes_the_place_of_the_denied_one(sentence, expected):
         "[A0 The airline] must not [V refund] [A1* all passengers].",
         "[A0 I] don't [V think] [A1* all banks are sound/JJ].",
         "[A1 That] [V was] not [A2* all].",
+        "[A1 It] [V is] not [A2* so much a tax as a fee].",
         "[A0 The town] did not [V get] [A1* much-needed/JJ aid].",
         "[A0 Many tenants] didn't [V sign] [A1* the lease].",
     ],

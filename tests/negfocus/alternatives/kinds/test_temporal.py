@@ -10,7 +10,7 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A1 The road] [V is] no longer [A2* safe/JJ].", "The road used to be safe."),
         ("[A1 Coins] are no longer [V* accepted].", "Coins used to be accepted."),
         ("[A0 She] can no longer [V* drive].", "She used to be able to drive."),
-        ("[A0 The shop] will no longer [V sell] [A1* fur].", "The shop has sold fur until now."),
+        ("[A0 The shop] will no longer [V sell] [A1* fur].", "Until now, the shop has sold fur."),
         ("[A0 They] don't [V make] [A1 them] [TMP* any more].", "They used to make them."),
         ("[A0 They] don't [V make] [A1* radios anymore].", "They used to make radios."),
         ("[A0 He] will never [V fly] [TMP* again].", "He has flown before."),
