@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple, Self
 
-from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, head_noun, spell, words
+from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, head_noun, is_plural_noun, spell, words
 from negfocus.alternatives.verbs import AUXILIARIES, MODALS, inflect
 
 _PLURAL_WORDS = frozenset("we you they these those both many some several others few people police".split())
@@ -107,7 +107,7 @@ class Clause:
             return tokens[0].form in _PLURAL_WORDS
         joined = any(token.form == "and" for token in takewhile(lambda token: token.tag[0] not in "ITWV", tokens))
         counted = head.tag == "CD" and head.form != "one"
-        return joined or counted or head.tag in ("NNS", "NNPS") or bool({head.form, tokens[0].form} & _PLURAL_WORDS)
+        return joined or counted or is_plural_noun(head) or bool({head.form, tokens[0].form} & _PLURAL_WORDS)
 
     def conjugate(self, lemma: str, tag: str) -> str:
         """The form that agrees with the subject. Either VBZ or VBP asks for the present."""

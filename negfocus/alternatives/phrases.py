@@ -12,6 +12,7 @@ NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD"})
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 PREPOSITIONS = frozenset({"IN", "TO"})
 WH_WORDS = frozenset("whether if why how what when where who whom which whose".split())
+_PLURAL = re.compile(r"(?<![sui])(?<!new)(?<!ic)(?<!ga)s$")
 
 
 class Token(NamedTuple):
@@ -33,6 +34,7 @@ def read_tokens(analysis: Analysis) -> Phrase:
         opens = form == "'" and (spaced or not tokens or not tokens[-1].form[-1:].isalnum())
         opens = opens and analysis.sentence[word.end : word.end + 1].isalnum()
         possessive = form == "'" and not (opens or quoted or spaced) and tokens[-1].form.endswith("s")
+        possessive = possessive and analysis.sentence[word.end : word.end + 1].isspace()
         if form in ('"', "``") or (form == "'" and not possessive):
             quoted = opens if form == "'" else quoted
             tokens.append(Token("", '"', "PUNCT", False))
@@ -82,6 +84,11 @@ def head_noun(phrase: Phrase) -> Token | None:
         elif head and (token.tag[:1] in "ITWV" or token.form in (",", "(", "--") or token.tag in ("DT", "PRP")):
             break
     return head
+
+
+def is_plural_noun(noun: Token) -> bool:
+    """By its tag or, as tags slip, by the ending of a common noun."""
+    return noun.tag in ("NNS", "NNPS") or (noun.tag == "NN" and _PLURAL.search(noun.form) is not None)
 
 
 def uncapitalised(phrase: Phrase) -> Phrase:

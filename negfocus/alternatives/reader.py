@@ -169,7 +169,8 @@ def _check(clause: Clause, before: Phrase) -> None:
         raise NoAlternative("only the two verbs together are denied")
     if before and before[-1].form in ("where", "when", "whenever", "whose", "once") and not clause.is_past:
         raise NoAlternative("the clause only picks out a time, a place or an owner")
-    if clause.rest and clause.rest[-1].tokens[-1].tag in PREPOSITIONS and len(clause.rest[-1].tokens) == 1:
+    last = clause.rest[-1].tokens if clause.rest else ()
+    if has_tag(last[-1:], PREPOSITIONS) and not any(token.tag[0] in "VW" for token in last):
         raise NoAlternative("a preposition has no object")
     for part in clause.parts:
         marks = "".join([token.form for token in part.tokens if token.tag == "PUNCT"])

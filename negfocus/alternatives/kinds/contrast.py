@@ -128,6 +128,8 @@ def _same_shape(old: Part, new: Part, *, copula: bool) -> bool:
     first, second = old.tokens[0], new.tokens[0]
     if first.tag in PREPOSITIONS or second.tag in PREPOSITIONS:
         return first.form == second.form or (first.tag == second.tag and not old.is_argument)
+    if old.text == "it":  # "may not realise it, but her ears …" opens a new clause
+        return False
     if copula:
         return old.is_argument and (new.is_noun_phrase or second.tag.startswith("JJ"))
     return (old.is_argument and old.is_noun_phrase and new.is_noun_phrase) or first.tag == second.tag == "RB"

@@ -49,6 +49,8 @@ def restricted(clause: Clause) -> Reading | None:
     if focus in clause.rest and any(part.is_argument for part in clause.rest[clause.rest.index(focus) + 1 :]):
         return None
     kept = _remainder(clause.swap(focus))
+    if kept and not all(map(is_hedge, kept.middle)):  # the negation may be aimed at that adverb instead
+        return None
     leaning = clause.lemma in _LEANING and focus.text not in _PUNCTUAL
     if kept and clause.lemma == "go" and focus.text == "far enough" and not kept.rest:
         kept = replace(kept, rest=(Part("", words("some way")),))
@@ -63,7 +65,7 @@ def _is_flat(part: Part, stop: int) -> bool:
 
 
 def _remainder(clause: Clause) -> Clause | None:
-    if not all(map(is_hedge, clause.middle)) or (clause.lemma == "be" and not clause.rest):
+    if clause.lemma == "be" and not clause.rest:
         return None
     return None if clause.rest and clause.rest[-1].tokens[-1].tag in PREPOSITIONS else affirmed(clause)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, forms, has_tag, head_noun, words
+from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, forms, has_tag, head_noun, is_plural_noun, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 _ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "everywhere": "in some places"}
@@ -30,7 +30,6 @@ _OPENINGS = [
         rf"(?:any )?(?:less|fewer|lower) than{_AMOUNT}": "at least",
     }.items()
 ]
-_PLURAL = re.compile(r"(?<![sui])(?<!new)(?<!ic)s$")  # for when the tag is wrong
 _COMPARISON = re.compile(r"(?:(?:quite|nearly) )?(?:as|so) (\w+)(?= (?:\w+ ){0,4}as )")
 _LESSER = {"much": "less", "many": "fewer", "good": "worse", "well": "worse", "big": "smaller", "large": "smaller"}
 _LESSER |= {"high": "lower", "bad": "better"}
@@ -88,9 +87,11 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
         if match := pattern.match(forms(phrase)):
             after = phrase[len(match.group().split()) :]
             noun = head_noun(after)
-            few = "few" if noun and (noun.tag in ("NNS", "NNPS") or _PLURAL.search(noun.form)) else "little"
+            few = "few" if noun and is_plural_noun(noun) else "little"
             if "{few}" in weaker and noun is None:
                 return None
+            if weaker == "{few}" and after[0].tag in ("DT", "PRP", "PRP$"):
+                after = words("of") + after
             return part.tokens[:skip] + words(weaker.format(few=few)) + after, match.group()
     return None
 
@@ -106,7 +107,7 @@ def _lesser(phrase: Phrase, match: re.Match[str]) -> tuple[Phrase, str] | None:
     second = [token.form for token in after].index("as")
     if quality in ("long", "far", "soon") or forms(after[second:]).startswith("as possible"):
         return None
-    if after[0].form in ("a", "an"):
+    if after[0].form in ("a", "an") or "as" in forms(after[second + 1 : second + 3]).split():
         return None
     lesser = words(_LESSER.get(quality, f"less {quality}"))
     return lesser + after[:second] + words("than") + after[second + 1 :], f"as {quality} as"

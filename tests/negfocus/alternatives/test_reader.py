@@ -34,6 +34,7 @@ def test_the_clause_is_lifted_out_of_its_sentence(sentence, expected):
         ("[A0 She] did not [V pay] [A1 the] [TMP* on time].", "cut short"),
         ("[A0 She] did not [V pay] the men who left/VBD [TMP* on time].", "gap"),
         ("Didn't [A0 she] [V pay] [TMP* on time]?", "question"),
+        ("[A0 We] don't [TMP* often] [V get] [A1 a look at].", "no object"),
         ("[A0 She] can't [V* drink] and drive/VB.", "together"),
     ],
 )

@@ -41,6 +41,7 @@ def test_a_limiting_focus_leaves_the_event(sentence, expected):
         ("[A0 The firm] did not [V raise] [A1* prices until April].", "The firm raised prices, but not until April."),
         ("[A0 The bus] did not [V* come] [ADV on time].", "The bus came, but not on time."),
         ("It [V was]n't [TMP* until 2010] [A1 that the rule changed/VBD].", "The rule changed, but not until 2010."),
+        ("[A0 Lungs] do not [MNR* fully] [V develop] [TMP until birth].", "Lungs fully develop, but not until birth."),
         ("[A1 The job] [V is] not [A2* without risks].", "The job comes with risks."),
     ],
 )

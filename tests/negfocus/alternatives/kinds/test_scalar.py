@@ -11,6 +11,7 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A0 The trains] do not [TMP* always] [V run] [TMP on Sundays].", "The trains sometimes run on Sundays."),
         ("[A1 The repair] will not [V cost] [A2* more than $500].", "The repair will cost at most $500."),
         ("[A0 The mine] did not [V create] [A1* many jobs].", "The mine created few jobs."),
+        ("[A0 We] didn't [V sell] [A1* a lot of it].", "We sold little of it."),
         ("[A0 We] don't [V have] [A1* enough nurses].", "We have too few nurses."),
         ("There [V is] not [A1* enough water].", "There is too little water."),
         ("[A0 The town] has not [EXT* fully] [V recovered].", "The town has only partly recovered."),
