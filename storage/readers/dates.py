@@ -13,7 +13,11 @@ _YEAR_FIRST = re.compile(r"(?<![\d:])(\d{4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d\d?)(?![
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0|[T ]?\d{4}(?:\d\d)?(?:Z|[+-][\d:]+)?|T.*)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, then milli-, micro- or nanoseconds
-_MONTH = re.compile(r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE)
+_MONTH = re.compile(
+    r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 def read_date(spelling: str | None, order: str | None) -> tuple[datetime.date | None, str | None]:

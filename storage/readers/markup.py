@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from lxml import etree, html
 
@@ -16,6 +17,7 @@ _BLOCKS = frozenset(
 )
 _BREAKS = frozenset({"br", "lb"})
 _UNSEEN = ("script", "style", "noscript", "template", "svg", "iframe", "object", "title")
+_SHORTEST_PROSE = 40
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -58,6 +60,17 @@ def plain_text(fragment: str) -> str:
     tree = parse(f"<body>{fragment}")
     etree.strip_elements(tree, *_UNSEEN, with_tail=False)
     return "\n\n".join(paragraphs(tree))
+
+
+def wrap_loose_prose(tree: etree._Element) -> None:
+    """Makes a paragraph of the prose that opens a div among paragraphs, which trafilatura would drop."""
+    for parent in {paragraph.getparent() for paragraph in tree.iter("p")}:
+        for div in [element for element in (parent, *parent) if element.tag == "div"]:
+            if len((div.text or "").strip()) >= _SHORTEST_PROSE:
+                paragraph = html.Element("p")
+                paragraph.text, div.text = _CONTROL.sub(" ", div.text), None
+                paragraph.extend(list(takewhile(lambda child: child.tag not in _BLOCKS, div)))
+                div.insert(0, paragraph)
 
 
 def paragraphs(tree: etree._Element) -> list[str]:

@@ -33,7 +33,7 @@ class Members:
             yield self._archive.reject(label, problem)
             return
         with member:
-            stream = io.BufferedReader(Unpacked(member, self._archive.origin))
+            stream: io.BufferedReader = io.BufferedReader(Unpacked(member, self._archive.origin))
             yield from read_entry(replace(self._archive, stream=stream, within=(*self._archive.within, label)), name)
 
     def _label(self, name: str) -> str:

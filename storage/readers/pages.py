@@ -10,7 +10,7 @@ from dataclasses import replace
 from lxml.html import HtmlElement
 
 from negfocus_storage.readers.charsets import decode_markup
-from negfocus_storage.readers.markup import paragraphs, parse, plain_text
+from negfocus_storage.readers.markup import paragraphs, parse, plain_text, wrap_loose_prose
 from negfocus_storage.readers.records import ReadOptions, Record, Unreadable, encodable
 
 with warnings.catch_warnings():
@@ -27,10 +27,10 @@ _DATE_SEARCH = {"extensive_search": False, "original_date": True}
 # By default, an article under 250 characters is taken for a failure, and replaced by all the text of the page.
 _CONFIG = copy.deepcopy(DEFAULT_CONFIG)
 _CONFIG["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "10"
-# Menus and consent notices, which can outweigh a short article; but not a wrapper that holds the article too.
+# Menus, margins and notices, which can outweigh a short article; but not a wrapper that holds the article too.
+_NOTICE = " or ".join(f"contains(concat(@class, @id), '{word}')" for word in ("cookie", "consent", "gdpr"))
 _FURNITURE = (
-    "//*[self::nav or @role='navigation' "
-    "or contains(concat(@class, @id), 'consent') or contains(concat(@class, @id), 'gdpr')]"
+    f"//*[self::nav or self::aside or self::footer or @role='navigation' or {_NOTICE}]"
     "[not(descendant-or-self::*[self::body or self::main or self::article or self::h1])]"
     "[self::nav or string-length(normalize-space()) < 1000]"
 )
@@ -46,6 +46,7 @@ def extract(record: Record, options: ReadOptions) -> Record:
     if (record.content_type or "").lower().startswith("text/plain"):
         return replace(record, text=markup)
     tree = parse(markup)
+    wrap_loose_prose(tree)
     try:
         article = trafilatura.bare_extraction(
             tree,

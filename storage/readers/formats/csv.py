@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import takewhile
 
 from negfocus_storage.readers import limits
 from negfocus_storage.readers.entry import Entry, Outcomes
@@ -9,9 +10,9 @@ from negfocus_storage.readers.fields import absent_choice, match_fields, no_text
 from negfocus_storage.readers.lines import Lines
 from negfocus_storage.readers.records import Record, Reject, Unreadable
 
-_DELIMITERS = ",\t;|"
+_DELIMITERS = "\t,;|"  # a file of one column gets the first, which is the rarest in prose
 _HEADER_LINES = 30
-_LONGEST_HEADER = 1 << 16
+_LONGEST_HEADER = 100_000
 
 
 def read(entry: Entry) -> Outcomes:
@@ -21,7 +22,7 @@ def read(entry: Entry) -> Outcomes:
         lines.next()  # raises any damage
         return
     header, delimiter = _find_header(top, entry)
-    while lines.next() != header:
+    while lines.next() not in (header, ""):
         pass
     names = _cells(header, delimiter)
     warning = absent_choice(names, entry.options)
@@ -33,14 +34,24 @@ def read(entry: Entry) -> Outcomes:
 
 
 def _find_header(top: list[str], entry: Entry) -> tuple[str, str]:
-    splits = {(line, delimiter): _cells(line, delimiter) for line in top for delimiter in _DELIMITERS}
-    matches = {way: match_fields(names, entry.options) for way, names in splits.items()}
-    if fitting := [way for way in splits if "text" in matches[way]]:
-        # A title may be just "Article", so width counts too; prose may hold ", text,", so the earliest wins a tie.
-        return max(fitting, key=lambda way: (len(matches[way]), len(splits[way]) > 1))
-    likeliest = max(splits, key=lambda way: (len(matches[way]), len(splits[way]) > 1))
-    entry.check_decoded(likeliest[0])
-    raise no_text_field(splits[likeliest], entry.options)
+    if len(top[0]) >= _LONGEST_HEADER:
+        raise Unreadable("limit", f"The header is longer than the limit of {_LONGEST_HEADER:,} characters.")
+    # A line inside a cell of many lines is prose, whatever words it holds.
+    below = takewhile(lambda line: len(line) < _LONGEST_HEADER and line.count('"') % 2 == 0, top[1:])
+    splits = {(line, delimiter): _cells(line, delimiter) for line in (top[0], *below) for delimiter in _DELIMITERS}
+
+    def likeness(way: tuple[str, str]) -> tuple[int, bool, bool]:
+        names = splits[way]
+        if any("\t" in name.strip() for name in names):
+            return -1, False, False
+        matches = match_fields(names, entry.options)
+        return len(matches), len(names) > 1, "text" in matches  # width counts, since a title may be just "Article"
+
+    best = max(splits, key=likeness)
+    if "text" not in match_fields(splits[best], entry.options):
+        entry.check_decoded(best[0])
+        raise no_text_field(splits[best], entry.options)
+    return best
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -57,7 +57,7 @@ def _record(entry: Entry, part: str, item: Any) -> Record | Reject:
         if len(body.value) > limits.RECORD_SIZE:
             raise limits.too_large()
         title = item.get("title", "")
-        if title and item.title_detail.type in _MARKUP_TYPES:
+        if title and item.get("title_detail", {}).get("type") in _MARKUP_TYPES:
             title = plain_text(title)
     except Unreadable as problem:
         return entry.reject(part, problem)
