@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from negfocus_flows.cli import filters as options
+from negfocus_flows.cli.interrupt import ended_by_ctrl_c
 
 _PREVIEW_ROWS = 20
 _PREVIEW = f"SELECT published, sentence, focus_text, affirmative FROM negations LIMIT {_PREVIEW_ROWS}"
@@ -45,7 +46,7 @@ def query(
     if sql is None:
         sql = _PREVIEW if is_preview else "FROM negations"
     try:
-        with ask(dataset, sql, filters) as answer:
+        with ended_by_ctrl_c(), ask(dataset, sql, filters) as answer:
             if output is Format.TABLE:
                 write_table(answer, sys.stdout, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
             else:

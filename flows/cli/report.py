@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from negfocus_flows.cli import filters as options
+from negfocus_flows.cli.interrupt import ended_by_ctrl_c
 
 
 def report(
@@ -23,5 +24,6 @@ def report(
     from negfocus_storage.report.page import write_report
 
     filters = options.filters_from(verb, subject, focus_role, kind, since, until, min_confidence, unique)
-    write_report(dataset, out, filters)
+    with ended_by_ctrl_c():
+        write_report(dataset, out, filters)
     print(f"Wrote {out}")

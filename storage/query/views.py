@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
+from uuid import uuid4
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -32,8 +33,9 @@ QUALIFY row_number() OVER (PARTITION BY text_hash ORDER BY published NULLS LAST,
 @contextmanager
 def open_views(dataset: str, filters: Filters | None = None) -> Iterator[DuckDBPyConnection]:
     """Dates and `unique` narrow `documents` and `negations`; the other filters narrow only `negations`."""
-    with TemporaryDirectory(prefix="negfocus-") as spill, duckdb.connect() as connection:
-        connection.execute("SET temp_directory = ?", [spill])
+    with duckdb.connect() as connection:
+        # DuckDB makes this folder only if it runs out of memory. Its default lies in the working directory.
+        connection.execute("SET temp_directory = ?", [f"{gettempdir()}/negfocus-{uuid4()}"])
         connection.execute(
             "SET autoinstall_known_extensions = false; SET python_enable_replacements = false;"
             "SET enable_progress_bar = false; SET parquet_metadata_cache = true; SET TimeZone = 'UTC';"

@@ -4,8 +4,10 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -72,6 +74,19 @@ def test_head_ends_an_endless_query_quietly(news, output):
         assert query.stdout.readline()
         query.stdout.close()
         assert (query.stderr.read(), query.wait()) == (b"", 0)
+
+
+def test_ctrl_c_ends_a_long_query_quietly(news, tmp_path):
+    started = tmp_path / "started.csv"
+    sql = f"COPY (SELECT 1) TO '{started}'; SELECT sum(range) FROM range(1_000_000_000_000)"
+    with subprocess.Popen([NEGFOCUS, "query", news, sql], stderr=subprocess.PIPE) as query:
+        try:
+            while not started.exists() and query.poll() is None:
+                time.sleep(0.05)
+            query.send_signal(signal.SIGINT)
+            assert (query.communicate(timeout=30)[1], query.returncode) == (b"", -signal.SIGINT)
+        finally:
+            query.kill()
 
 
 def test_mistaken_sql_gets_a_message_and_no_traceback(news):
