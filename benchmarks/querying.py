@@ -145,7 +145,7 @@ def build(folder: Path, rows: int) -> None:
 
 
 def measure(name: str, arguments: list[str | Path], repeats: int) -> None:
-    seconds, peak = [], 0
+    seconds, busy, peak = [], [], 0
     for _ in range(repeats):
         start = time.perf_counter()
         command = subprocess.Popen([Path(sys.executable).with_name("negfocus"), *arguments], stdout=subprocess.DEVNULL)
@@ -153,8 +153,9 @@ def measure(name: str, arguments: list[str | Path], repeats: int) -> None:
         if status:
             sys.exit(f"{name} failed")
         seconds.append(time.perf_counter() - start)
+        busy.append(usage.ru_utime + usage.ru_stime)
         peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-    print(f"| {name} | {median(seconds):.1f} | {peak / 1e6:.0f} |", flush=True)
+    print(f"| {name} | {median(seconds):.1f} | {median(busy):.1f} | {peak / 1e6:.0f} |", flush=True)
 
 
 def main() -> None:
@@ -170,7 +171,7 @@ def main() -> None:
             builder.submit(build, dataset, options.rows).result()
     size = sum(path.stat().st_size for path in dataset.rglob("*.parquet"))
     print(f"{options.rows:,} negations, {size / 1e9:.2f} GB, {os.cpu_count()} cores\n")
-    print("| Command | Seconds | Peak MB |\n|---|---|---|")
+    print("| Command | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
     for name, arguments in QUERIES.items():
         measure(f"query: {name}", ["query", dataset, *arguments], options.repeats)
     with tempfile.TemporaryDirectory() as scratch:

@@ -15,7 +15,7 @@ from negfocus.negation import Negation
 from negfocus.spans import Span
 
 # Outermost first: the brackets and the style of each mark.
-_LOOKS = {"scope": ("[]", "underline"), "focus": ("{}", "bold black on yellow"), "cue": ("<>", "bold red")}
+_LOOKS = {"scope": ("[", "]", "underline"), "focus": ("{", "}", "bold black on yellow"), "cue": ("<", ">", "bold red")}
 _MOST_RUNNERS_UP = 3
 
 
@@ -43,7 +43,7 @@ def _marked(stretch: Sequence[Piece], marks: Sequence[str]) -> Text:
 
 
 def _bracketed(text: Text, mark: str) -> Text:
-    (opener, closer), style = _LOOKS[mark]
+    opener, closer, style = _LOOKS[mark]
     return Text.assemble(Text.assemble(opener, text, closer, style=style))
 
 
