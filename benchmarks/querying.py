@@ -97,6 +97,7 @@ class Language:
             "mood": self.pick({"assert": 88, "conditional": 5, "nonfinite": 4, "question": 2, "imperative": 1}),
             "affirmative": kind and f"{parts['ARG0']} {verb} something, but not {parts[focus_role]}.",
             "affirmative_kind": kind,
+            "subject": parts["ARG0"],
         }
 
 

@@ -55,6 +55,7 @@ class Negation:
     affirmative: str | None
     affirmative_kind: str | None
     model_version: str
+    subject: str | None  # the last numbered argument before the verb: ARG0 mostly, ARG1 for "be" and passives
     affirmative_reason: str  # this and the next explain a result, and are not columns
     runners_up: tuple[RunnerUp, ...]
 
@@ -64,6 +65,7 @@ class Negation:
         cue, verb = _span(analysis, analysis.cue), analysis.words[analysis.verb].span
         roles = [(label, _span(analysis, words)) for label, words in analysis.roles]
         scope = tuple(_span(analysis, words) for words in _runs(analysis))
+        before = [span for label, span in roles if span < verb and label.removeprefix("ARG").isdigit()]
         return cls(
             sentence=sentence,
             sentence_start=start,
@@ -85,12 +87,18 @@ class Negation:
             affirmative=alternative.text,
             affirmative_kind=alternative.kind,
             model_version=version,
+            subject=before[-1].of(sentence) if before else None,
             affirmative_reason=alternative.reason,
             runners_up=tuple(
                 RunnerUp(other.label, _span(analysis, other.words).of(sentence), other.confidence)
                 for other in analysis.foci[1:]
             ),
         )
+
+    def _repr_html_(self) -> str:
+        from negfocus.display.html import negation_html
+
+        return negation_html(self)
 
     def to_row(self) -> dict[str, Any]:
         """The columns, as plain values."""

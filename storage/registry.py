@@ -13,6 +13,7 @@ from typing import Any
 
 import platformdirs
 
+from negfocus.annotator import Model, load
 from negfocus.errors import NegfocusError
 from negfocus.model.files import MANIFEST, SHIPPED, Manifest, read_model
 from negfocus_storage.folder import Folder, absolute, explained
@@ -36,6 +37,10 @@ class ModelRef:
         location = location and absolute(location)
         with _local_copy(location) as folder:
             return cls(read_model(folder)[0].version, location)
+
+    def load(self, device: str = "cpu") -> Model:
+        with self.folder() as folder:
+            return load(folder, device=device)
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
@@ -101,19 +106,22 @@ class Registry:
             names = [f"versions/{Path(path).parent.name}/{_RECORD}" for path in paths if path.endswith(f"/{_RECORD}")]
             return sorted((self._json(name) for name in names), key=lambda record: record["created"])
 
-    def register(self, model: Path, record: dict[str, Any]) -> str:
-        """Store a model under its version. One that is there already is left as it is."""
+    def store(self, model: Path) -> ModelRef:
+        """Copy a model in. It is no version until `register` gives it a record, and is never changed after that."""
         manifest, files = read_model(model)
         home = f"versions/{manifest.version}"
         with explained(f"write to the registry {self.url}"):
             if not self._folder.exists(f"{home}/{_RECORD}"):
-                created = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-                record = {"version": manifest.version, "created": created, **record}
-                # The record comes last: without it, the version does not exist.
-                files |= {MANIFEST: (model / MANIFEST).read_bytes(), _RECORD: json.dumps(record, indent=1).encode()}
-                for name, content in files.items():
+                for name, content in (files | {MANIFEST: (model / MANIFEST).read_bytes()}).items():
                     self._folder.write(f"{home}/{name}", content)
-        return manifest.version
+        return ModelRef(manifest.version, f"{self.url}/{home}")
+
+    def register(self, version: str, record: dict[str, Any]) -> None:
+        created = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        content = json.dumps({"version": version, "created": created, **record}, indent=1).encode()
+        with explained(f"write to the registry {self.url}"):
+            if not self._folder.exists(f"versions/{version}/{_RECORD}"):
+                self._folder.write(f"versions/{version}/{_RECORD}", content)
 
     def promote(self, version: str, instead_of: str | None = None) -> None:
         """With `instead_of`, only if that is still the current version."""

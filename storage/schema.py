@@ -39,6 +39,7 @@ _COLUMNS = {
         ("affirmative", pa.string()),
         ("affirmative_kind", pa.string()),
         *_ORIGIN,
+        ("subject", pa.string()),
         ("document_key", pa.string()),
     ],
     "documents": [

@@ -17,6 +17,7 @@ from negfocus_storage.registry import ModelRef
 RETRIES = 2
 # Finished work is recorded in the dataset, so Prefect has nothing to cache or persist.
 step = task(cache_policy=NO_CACHE, persist_result=False, retries=RETRIES, retry_delay_seconds=[1, 5])
+single_try = task(cache_policy=NO_CACHE, persist_result=False)
 
 
 @dataclass(frozen=True, slots=True)

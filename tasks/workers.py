@@ -1,17 +1,19 @@
 """What a worker keeps between tasks, and what a flow asks of it before giving it any."""
 
+import os
 import shutil
 import threading
 from functools import lru_cache
 
 import httpx
 
-from negfocus.annotator import Model, load
+from negfocus.annotator import Model
 from negfocus.errors import NegfocusError
 from negfocus_storage.dataset.layout import MARKER, open_dataset
 from negfocus_storage.folder import explained
 from negfocus_storage.registry import ModelRef
 
+_load = lru_cache(maxsize=1)(ModelRef.load)
 _loading = threading.Lock()
 
 
@@ -21,12 +23,6 @@ def loaded_model(model: ModelRef, device: str) -> Model:
         return _load(model, device)
 
 
-@lru_cache(maxsize=1)
-def _load(model: ModelRef, device: str) -> Model:
-    with model.folder() as folder:
-        return load(folder, device=device)
-
-
 def count_gpus() -> int:
     """The GPUs that torch can use. It is slow to import, so it is asked only where there is a driver."""
     if not shutil.which("nvidia-smi"):
@@ -34,6 +30,15 @@ def count_gpus() -> int:
     import torch
 
     return torch.cuda.device_count()
+
+
+def local_gpus(device: str) -> list[str]:
+    """This machine's usable GPUs, each as `CUDA_VISIBLE_DEVICES` names it."""
+    count = 0 if device == "cpu" else count_gpus()
+    if device == "cuda" and not count:
+        raise NegfocusError("--device cuda was asked for, but torch sees no GPU here. Use --device auto or cpu.")
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return (visible.split(",") if visible else list(map(str, range(count))))[:count]
 
 
 def find_obstacle(api_url: str, out: str, model: ModelRef) -> str | None:

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,18 @@ import negfocus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """Keeps the user's promoted models, checkpoints and Prefect server out of the tests."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEGFOCUS_REGISTRY", str(home / "models"))
+        patch.setenv("PREFECT_HOME", str(home / "prefect"))
+        patch.delenv("PREFECT_API_URL", raising=False)
+        patch.delenv("NEGFOCUS_MODEL", raising=False)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -40,3 +53,14 @@ def s3():
         boto3.client("s3").create_bucket(Bucket="news")
         yield "s3://news"
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def api(_own_home):
+    """The environment that points a command at a real Prefect server, which this process's flows use too."""
+    from negfocus_flows.runtime.server import prefect_api
+
+    with pytest.MonkeyPatch.context() as patch, prefect_api(("127.0.0.1", 0)) as url:
+        patch.delenv("PREFECT_API_URL")  # so that a command starts its own server unless it is given this one
+        yield {"PREFECT_API_URL": url}
+        os.environ["PREFECT_API_URL"] = url

@@ -45,6 +45,7 @@ def negation(marked, focus_role, lemma=None, confidence=0.9, affirmative=None, k
         affirmative=affirmative,
         affirmative_kind=kind,
         model_version="handmade",
+        subject=min(spans.values()).of(sentence),
         affirmative_reason="written by hand",
         runners_up=(RunnerUp("V", verb.of(sentence), 0.07),),
     )

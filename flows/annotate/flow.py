@@ -14,7 +14,7 @@ from negfocus.errors import NegfocusError
 from negfocus_flows.annotate.dispatch import Dispatcher
 from negfocus_flows.annotate.plan import find_deleted, find_pending, preview
 from negfocus_flows.annotate.summary import summarise
-from negfocus_flows.runtime.cluster import Cluster, Device, first_error, open_cluster
+from negfocus_flows.runtime.cluster import Cluster, Device, open_cluster
 from negfocus_flows.runtime.orphans import end_with_server
 from negfocus_flows.runtime.progress import publish_summary, showing_progress
 from negfocus_storage.dataset.history import Entry, Pending
@@ -131,11 +131,7 @@ def _annotate(
 
 def _trim(deleted: Collection[str], cluster: Cluster, ledger: Ledger, job: Job) -> list[tuple[Entry, Entry]]:
     futures = [(old, cluster.submit(trim, entry=old, keep=keep, job=job)) for old, keep in ledger.trims(deleted)]
-    for _, future in futures:
-        cluster.wait([future])
-        if error := first_error([future]):
-            raise NegfocusError(f"Outdated rows could not be taken out ({error}). Run again, with --verify.")
-    return [(old, future.result()) for old, future in futures]
+    return [(old, cluster.result(future)) for old, future in futures]
 
 
 def _judge(run: Run, files: Sequence[InputFile], ledger: Ledger, strict: bool) -> str | None:

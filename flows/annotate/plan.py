@@ -30,7 +30,7 @@ def preview(inputs: Sequence[str], out: str, reading: ReadOptions, refresh_to: s
         entries = read_entries(dataset).values() if check_format(dataset) else ()
     history = History(entry for entry in entries if entry)
     pending = find_pending(files, history, reading, refresh_to)
-    lines = [f"{item.reason}\t{item.file.source}" for item in pending]
-    lines += [f"deleted\t{source}" for source in sorted(find_deleted(files, history) if prune else ())]
+    lines = [f"{item.reason:<14}{item.file.source}" for item in pending]
+    lines += [f"{'deleted':<14}{source}" for source in sorted(find_deleted(files, history) if prune else ())]
     megabytes = sum(item.file.size for item in pending) / 1e6
     return "\n".join([*lines, f"Would annotate {len(pending):,} of {len(files):,} inputs ({megabytes:,.1f} MB)."])

@@ -4,13 +4,15 @@ import sys
 
 import typer
 
+from negfocus.display.controls import printable_lines
 from negfocus.errors import NegfocusError
+from negfocus_flows.cli import data, evaluate, models
 from negfocus_flows.cli.annotate import annotate
 from negfocus_flows.cli.explain import explain
 from negfocus_flows.cli.query import query
 from negfocus_flows.cli.report import report
+from negfocus_flows.cli.retrain import retrain
 from negfocus_flows.cli.serve import serve
-from negfocus_flows.runtime.printing import printable
 
 app = typer.Typer(
     help="Find what each negated verb in English news denies, and what it leaves affirmed.",
@@ -19,12 +21,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (annotate, explain, query, report, serve):
+for command in (annotate, explain, query, report, serve, retrain):
     app.command()(command)
+app.add_typer(models.app, name="models")
+app.add_typer(data.app, name="data")
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
     try:
         app()
     except NegfocusError as error:
-        sys.exit(printable(f"negfocus: {error}"))
+        sys.exit(printable_lines(f"negfocus: {error}"))

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from negfocus.display.controls import printable_lines
 from negfocus_flows.cli import read_options as reads
 from negfocus_flows.cli import run_options as runs
-from negfocus_flows.runtime.printing import printable
 
 
 def annotate(
@@ -43,13 +43,16 @@ def annotate(
     from negfocus_storage.dataset.layout import prepare
     from negfocus_storage.inputs import check_inputs
     from negfocus_storage.registry import Registry
+    from negfocus_tasks.workers import local_gpus
 
     reading = runs.read_options(context.params)
     check_inputs(inputs)
     version = Registry(registry).choose(model).version
     if dry_run:
-        print(printable(preview(inputs, out, reading, version if refresh else None, prune)))
+        print(printable_lines(preview(inputs, out, reading, version if refresh else None, prune)))
         return
+    if device == "cuda" and not scheduler:
+        local_gpus("cuda")
     prepare(out)
     with prefect_api(meanwhile=lambda: import_module("negfocus_flows.annotate.flow")):
         from negfocus_flows.annotate.flow import annotate_corpus
@@ -70,4 +73,4 @@ def annotate(
             shard_mb=shard_mb,
             reading=reading,
         )
-    print(printable(summary))
+    print(printable_lines(summary))

@@ -2,28 +2,29 @@
 
 import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import negfocus
 from negfocus.errors import NegfocusError
+from negfocus_flows.cli.run_options import ModelName, RegistryUrl
 
 
 def explain(
     text: Annotated[str, typer.Argument(help="The text. Leave it out, or give -, to read standard input.")] = "-",
     as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows with the dataset's columns.")] = False,
-    model: Annotated[Path | None, typer.Option(metavar="DIR", help="A model other than the shipped one.")] = None,
+    model: ModelName = None,
+    registry: RegistryUrl = None,
 ) -> None:
     """Show the negations in one text: cue, scope, focus, roles and alternative."""
     from rich.console import Console
 
     from negfocus.display.controls import json_text
     from negfocus.display.terminal import show
+    from negfocus_storage.registry import Registry
 
     texts = [_read(text)]
-    [negations] = negfocus.load(model).annotate(texts)
+    [negations] = Registry(registry).choose(model).load().annotate(texts)
     if as_json:
         print(json_text([negation.to_row() for negation in negations], indent=2))
     else:

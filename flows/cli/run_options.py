@@ -27,6 +27,7 @@ RegistryUrl = Annotated[
     str | None,
     typer.Option("--registry", metavar="DIR", help="Where trained models are kept. Default: $NEGFOCUS_REGISTRY."),
 ]
+DataFolder = Annotated[str, typer.Option("--data", metavar="DIR", help="Where the training corpora are.")]
 Refresh = Annotated[bool, typer.Option("--refresh", help="Redo what another model wrote.")]
 Prune = Annotated[bool, typer.Option("--prune", help="Remove the rows of inputs that no longer exist.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any record is rejected.")]

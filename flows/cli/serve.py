@@ -20,7 +20,7 @@ def serve(
     port: Annotated[int, typer.Option(metavar="N", help="The server's port.")] = 4200,
     model: runs.ModelName = None,
     registry: runs.RegistryUrl = None,
-    data: Annotated[str, typer.Option(metavar="DIR", help="The corpora that retraining reads.")] = "data",
+    data: runs.DataFolder = "data",
     refresh: runs.Refresh = False,
     prune: runs.Prune = False,
     strict: runs.Strict = False,

@@ -1,23 +1,22 @@
 """The Dask cluster, and which of its workers gets which step."""
 
 import logging
-import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Literal
 
 import dask
+from dask.base import annotate
 from dask.system import CPU_COUNT
-from distributed import Nanny, Scheduler, SpecCluster, wait
+from distributed import KilledWorker, Nanny, Scheduler, SpecCluster, wait
 from distributed.system import MEMORY_LIMIT
 from prefect import Task
-from prefect_dask import DaskTaskRunner
-from prefect_dask.task_runners import PrefectDaskFuture
+from prefect_dask.task_runners import DaskTaskRunner, PrefectDaskFuture
 
 from negfocus.errors import NegfocusError
-from negfocus_tasks.workers import count_gpus
+from negfocus_tasks.workers import count_gpus, local_gpus
 
 Device = Literal["auto", "cpu", "cuda"]
 Future = PrefectDaskFuture[Any]
@@ -35,7 +34,7 @@ class Cluster:
 
     def workers(self, gpu: bool | None = None) -> dict[str, int]:
         """Each worker's threads, by its address: all, or those with or without the GPU resource."""
-        workers = self.client.sync(self.client.scheduler.identity, n_workers=-1)["workers"]
+        workers = self.client.scheduler_info(n_workers=-1)["workers"]
         return {
             address: worker["nthreads"]
             for address, worker in workers.items()
@@ -45,14 +44,14 @@ class Cluster:
     def submit(self, task: Task[..., Any], **parameters: Any) -> Future:
         """Run a CPU step, away from the GPU workers if there are others."""
         others = list(self.workers(gpu=False)) if self.placed else []
-        with dask.annotate(workers=others, allow_other_workers=True) if others else ExitStack():
+        with annotate(workers=others, allow_other_workers=True) if others else ExitStack():
             return self._runner.submit(task, parameters)
 
     def submit_to_model(self, task: Task[..., Any], **parameters: Any) -> Future:
-        with dask.annotate(resources={"GPU": 1}) if self.placed else ExitStack():
+        with annotate(resources={"GPU": 1}) if self.placed else ExitStack():
             return self._runner.submit(task, parameters | {"device": self.device})
 
-    def wait(self, futures: list[Future]) -> int:
+    def wait(self, futures: list[Future], meanwhile: Callable[[], None] = lambda: None) -> int:
         """The position of one that has ended. Dask alone would wait for ever for a worker that can take it."""
         staffed_at = time.monotonic()
         while not (ended := [i for i, future in enumerate(futures) if future.wrapped_future.done()]):
@@ -63,7 +62,17 @@ class Cluster:
                 raise NegfocusError(f"The Dask cluster has had no {kind} for {_ABSENCE_SECONDS} s.")
             with self.client.as_current(), suppress(TimeoutError):
                 wait([future.wrapped_future for future in futures], 2, "FIRST_COMPLETED")
+            meanwhile()
         return ended[0]
+
+    def result(self, future: Future, meanwhile: Callable[[], None] = lambda: None) -> Any:
+        self.wait([future], meanwhile)
+        error = first_error([future])
+        if isinstance(error, KilledWorker):
+            raise NegfocusError("A worker died, perhaps for lack of memory. Run again to go on.")
+        if error:
+            raise error
+        return future.result()
 
 
 @contextmanager
@@ -77,15 +86,6 @@ def open_cluster(scheduler: str | None, workers: int | None, device: Device) -> 
             raise NegfocusError(f"No Dask scheduler answers at {address} ({error}).") from None
         _place(cluster, address, device)
         yield cluster
-
-
-def local_gpus(device: Device) -> list[str]:
-    """This machine's usable GPUs, each as `CUDA_VISIBLE_DEVICES` names it."""
-    count = 0 if device == "cpu" else count_gpus()
-    if device == "cuda" and not count:
-        raise NegfocusError("--device cuda was asked for, but torch sees no GPU here. Use --device auto or cpu.")
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    return (visible.split(",") if visible else list(map(str, range(count))))[:count]
 
 
 def worker_specs(cpus: int, gpus: list[str]) -> dict[str, dict[str, Any]]:
@@ -105,6 +105,10 @@ def _local(workers: int | None, gpus: list[str]) -> Iterator[str]:
         "distributed.scheduler.allowed-failures": 0,  # the flow retries, and finds the input at fault
         "distributed.worker.preload": ["negfocus_flows.runtime.worker_setup"],
         "distributed.worker.profile.enabled": False,
+        # Dask's own setting makes glibc map every tensor afresh, and page faults then take a quarter of the time.
+        "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
+        "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
+        "distributed.nanny.pre-spawn-environ.MALLOC_TOP_PAD_": 64 << 20,
     }
     with (
         dask.config.set(settings),

@@ -1,4 +1,4 @@
-"""A flow run that `negfocus serve` started must not outlive it, holding a dataset's lock with no server to report to."""
+"""A flow run must not outlive the `negfocus serve` that started it, holding a lock with nobody to report to."""
 
 import os
 import threading

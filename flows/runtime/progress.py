@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from textwrap import indent
+from typing import cast
+from uuid import UUID
 
 from prefect.artifacts import create_markdown_artifact, create_progress_artifact, update_progress_artifact
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
-from negfocus_flows.runtime.printing import printable
+from negfocus.display.controls import printable_lines
 
 _ARTIFACT_SECONDS = 2
 
@@ -18,7 +20,7 @@ _ARTIFACT_SECONDS = 2
 @contextmanager
 def showing_progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with each amount of work done."""
-    artifact = create_progress_artifact(0, key=f"{label.lower()}-progress", description=label)
+    artifact = cast(UUID, create_progress_artifact(0, key=f"{label.lower()}-progress", description=label))
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task, sent = bar.add_task(label, total=total), 0.0
@@ -36,4 +38,4 @@ def showing_progress(label: str, total: float) -> Iterator[Callable[[float], Non
 
 def publish_summary(key: str, text: str) -> None:
     # Indented as a code block, in which nothing is markup.
-    create_markdown_artifact(indent(printable(text), "    "), key=key)
+    create_markdown_artifact(indent(printable_lines(text), "    "), key=key)

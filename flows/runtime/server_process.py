@@ -6,6 +6,7 @@ import socket
 import sys
 import tempfile
 import threading
+from pathlib import Path
 
 
 def main(descriptor: int, full: bool) -> None:
@@ -30,6 +31,9 @@ def main(descriptor: int, full: bool) -> None:
         }
     else:
         os.environ.setdefault("PREFECT_SERVER_UI_API_URL", "/api")  # right under any host name or tunnel
+        # By default the UI is unpacked inside the installed package, which a service may not write to.
+        prefect_home = Path(os.environ.get("PREFECT_HOME", "~/.prefect")).expanduser()
+        os.environ.setdefault("PREFECT_SERVER_UI_STATIC_DIRECTORY", str(prefect_home / "ui"))
 
     import uvicorn
     from prefect.server.api.server import create_app

@@ -30,7 +30,7 @@ WordRole = tuple[str, range]
 
 def can_be_focus(label: str) -> bool:
     """A modal, a connective or a relative pronoun is never what a sentence denies."""
-    return label not in ("ARGM-MOD", "ARGM-DIS") and not label.startswith("R-")
+    return label not in ("ARGM-MOD", "ARGM-DIS", "ARGM-NEG") and not label.startswith("R-")
 
 
 def allowed_role_steps() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

@@ -118,7 +118,7 @@ class Predictor:
 
 
 def _constrain(roles: Floats, scope: Floats, window: Window, cue: range, verb: int) -> None:
-    """The verb and the cue are in no role, no role starts with punctuation, and the scope has the verb but not the cue."""
+    """No role holds the verb or the cue, or starts with punctuation. The scope has the verb and not the cue."""
     roles[[verb, *cue], 1:] = _NEVER
     roles[[i for i, word in enumerate(window.words) if word.is_punctuation], 1::2] = _NEVER
     scope[verb, 0] = scope[cue.start : cue.stop, 1] = _NEVER

@@ -16,6 +16,7 @@ from negfocus.training.targets import Target
 
 Progress = Callable[[int, int, float], None]  # steps done, steps in all, the last step's loss
 _WARM_UP = 0.05
+_WARM_UP_STEPS = 20  # at least, since Adam's first steps are at full size in every weight
 
 
 def fit(
@@ -37,7 +38,7 @@ def fit(
         torch.manual_seed(settings.seed * 1_000_003 + step)
         done, batch = batches[step]
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
-            group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            group["lr"] = peak * min(done / _WARM_UP, (step + 1) / _WARM_UP_STEPS, (1 - done) / (1 - _WARM_UP))
         loss = objective(batch) * 30 / settings.batch_pieces  # about the loss of one sentence
         loss.backward()
         torch.nn.utils.clip_grad_norm_(objective.parameters(), 5.0, foreach=True)

@@ -31,14 +31,14 @@ class Stage(_Strict):
 
     epochs: int = Field(gt=0)
     shares: dict[str, float]
-    own_share: float = Field(1, ge=0)  # of the labels that the user adds
+    own_share: float = Field(default=1, ge=0)  # of the labels that the user adds
 
 
 class Recipe(_Strict):
     """With no `encoder`, training goes on from the current model."""
 
     encoder: str | None = None
-    layers: int | None = Field(None, gt=0)  # keep only the encoder's lowest layers
+    layers: int | None = Field(default=None, gt=0)  # keep only the encoder's lowest layers
     settings: Settings = Settings()
     corpora: dict[str, Corpus] = {}
     stages: list[Stage] = Field(min_length=1)
@@ -68,3 +68,18 @@ def read_recipe(name: str) -> Recipe:
         raise NegfocusError(f"Recipe {name}: {problems}.") from None
     except ValueError as error:
         raise NegfocusError(f"Recipe {name} is not TOML: {error}.") from None
+
+
+def choose_recipe(
+    name: str | None, encoder: str | None, has_labels: bool, epochs: int | None, seed: int | None
+) -> Recipe:
+    """With labels and no encoder, go on from the current model. Otherwise train as the shipped model was."""
+    recipe = read_recipe(name or ("continue" if has_labels and not encoder else "shipped"))
+    changes: dict[str, object] = {}
+    if encoder and encoder != recipe.encoder:
+        changes |= {"encoder": encoder, "layers": None}
+    if epochs:
+        changes["stages"] = [stage.model_copy(update={"epochs": epochs}) for stage in recipe.stages]
+    if seed is not None:
+        changes["settings"] = recipe.settings.model_copy(update={"seed": seed})
+    return recipe.model_copy(update=changes)

@@ -11,7 +11,7 @@ from negfocus.training.targets import Target, to_target
 
 def plan_epochs(recipe: Recipe, corpora: Mapping[str, Sequence[Example]], own: Sequence[Example]) -> list[list[Target]]:
     """A corpus that is taken in part goes on where the last epoch left it, so that all of it is seen in turn."""
-    sources: dict[str | None, Sequence[Example]] = {None: own, **corpora}
+    sources: dict[str | None, Sequence[Example]] = dict([(None, own), *corpora.items()])
     streams = {}
     for name, examples in sources.items():
         targets = [to_target(example) for example in examples]

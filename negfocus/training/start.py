@@ -1,13 +1,23 @@
 """The network that training starts from."""
 
+from pathlib import Path
+
 import torch
 import transformers
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from negfocus.errors import NegfocusError
+from negfocus.model.files import WEIGHTS, read_model, unpack_weights
 from negfocus.model.inputs import Speller
+from negfocus.model.loading import speller_of
 from negfocus.model.network import Network
+from negfocus.model.torch_backend import build_network
 from negfocus.training.settings import Settings
+
+
+def from_model(folder: Path, settings: Settings) -> tuple[Network, Speller]:
+    manifest, files = read_model(folder)
+    return build_network(manifest.encoder, unpack_weights(files[WEIGHTS]), settings.dropout), speller_of(files)
 
 
 def from_encoder(encoder: str, layers: int | None, settings: Settings) -> tuple[Network, Speller]:

@@ -88,7 +88,7 @@ class History:
             editions: dict[_Key, _Edition] = {}
             for entry in self._entries[source]:
                 key = _key(entry, source)
-                editions[key] = editions.pop(key, None) or _Edition(key, {})
+                editions[key] = editions.pop(key, _Edition(key, {}))
                 editions[key].parts[entry.part] = entry
             latest_first = list(editions.values())[::-1]
             self._standing[source] = next((e for e in latest_first if e.whole), latest_first[0]), latest_first[0]

@@ -1,4 +1,4 @@
-"""The one writer of what readers see. Each change is recorded first and carried out second, so a crash only delays it."""
+"""The one writer of what readers see. Each change is recorded before it is made, so a crash only delays it."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -51,7 +51,7 @@ def _record_file(entry: Entry) -> str:
 
 
 class Ledger:
-    """A shard's files take a numbered slot. A freed slot is emptied and used again, so no file vanishes under a reader."""
+    """A shard's files take a numbered slot. A freed one is emptied and reused, so no file vanishes under a reader."""
 
     def __init__(self, dataset: Folder, check_lock: Callable[[], None]) -> None:
         self.dataset = dataset

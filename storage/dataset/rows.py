@@ -80,7 +80,7 @@ class ShardRows:
     def tables(self, found: Iterable[Sequence[Negation]], model_version: str, run_id: str) -> dict[str, pa.Table]:
         """`found` has the negations of each of `sentences`."""
         origin = {"model_version": model_version, "run_id": run_id}
-        documents = {row["document_key"]: row | origin | {"negations": 0} for row in self._documents}
+        documents = {row["document_key"]: {**row, **origin, "negations": 0} for row in self._documents}
         negations = []
         for owner, own in zip(self._owners, found, strict=True):
             key = owner["document_key"]

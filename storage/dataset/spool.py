@@ -17,7 +17,7 @@ from negfocus_storage.readers.records import ReadOptions, Record, Reject
 
 _RECORD, _REJECT = ([field.name for field in fields(kind)] for kind in (Record, Reject))
 _SCHEMA = pa.schema({name: pa.large_binary() if name == "page" else pa.large_string() for name in _RECORD + _REJECT})
-_RECORD_COST = 100
+_RECORD_COST = 100  # so that a million empty records do not count as nothing
 
 
 def split_file(dataset: Folder, large: LargeFile, options: ReadOptions) -> list[Shard]:

@@ -48,7 +48,7 @@ class Filters:
         if self.subject:
             words = r"[\s\pZ]+".join(map(re.escape, self.subject.split()))
             pattern = rf"(?i)(^|[^\pL\pN]){words}($|[^\pL\pN])"
-            sql = "regexp_matches(subject(roles, verb_start), getvariable('subject'))"
+            sql = "regexp_matches(subject, getvariable('subject'))"
             found.append(Condition("subject", pattern, sql, f"subject has “{self.subject}”"))
         if self.focus_roles:
             found.append(_one_of("focus_role", [_role(role) for role in self.focus_roles], "focus role"))

@@ -15,12 +15,6 @@ from negfocus_storage.schema import FORMAT_KEY, FORMAT_VERSION, SCHEMAS
 
 _CHECKED_FILES = 8
 
-# The last argument before the verb. Its label varies: ARG0 for most verbs, ARG1 for "be" and for passives.
-_SUBJECT = """
-CREATE MACRO subject(roles, verb_start) AS
-list_filter(roles, lambda role: role.start < verb_start AND role.label BETWEEN 'ARG0' AND 'ARG5')[-1].text
-"""
-
 # Every article but the earliest with its text. Sorting them all is costly, so those that may be copies are found first.
 _COPIES = """
 CREATE TABLE internal.copies AS
@@ -66,7 +60,6 @@ def _check_format(connection: DuckDBPyConnection, dataset: str, files: dict[str,
 
 def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters) -> None:
     connection.execute("CREATE SCHEMA internal")
-    connection.execute(_SUBJECT)
     where: dict[str, list[str]] = {table: [] for table in SCHEMAS}
     for condition in filters.conditions():
         connection.execute(f"SET VARIABLE {condition.name} = ?", [condition.value])

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from negfocus.model.labels import can_be_focus
 from negfocus.spans import Role, Span
 from negfocus.text.cues import find_cues
 from negfocus.text.words import split_words
@@ -55,7 +56,7 @@ def read_labels(path: str, articles: Sequence[str] = ()) -> Iterator[Example]:
 
 
 def _look_up(sentence: _Sentence, articles: Mapping[str, str]) -> str:
-    if sentence.doc not in articles:
+    if sentence.doc is None or sentence.doc not in articles:
         raise ValueError("there is no text, and no doc that names one of the recipe's articles")
     text = articles[sentence.doc][sentence.start : sentence.end]
     for start, end, replacement in sorted(sentence.edits, reverse=True):
@@ -81,6 +82,8 @@ def _frame(negation: _Negation, text: str, cues: Sequence[Span]) -> Frame:
             raise ValueError(f"{one.label} and {other.label} overlap")
     if negation.focus is not None and not 0 <= negation.focus < len(roles):
         raise ValueError(f"the focus is {negation.focus}, but the {len(roles)} roles are counted from 0")
+    if negation.focus is not None and not can_be_focus(label := roles[negation.focus].label):
+        raise ValueError(f"{label} cannot be a focus: take another role, or null for the verb")
     focus = verb if negation.focus is None else roles[negation.focus].span
     scope = tuple(span("scope", pair) for pair in negation.scope)
     return Frame(verb, cue, tuple(role for role in roles if role.label != "ARGM-NEG"), scope, focus, negation.mood)

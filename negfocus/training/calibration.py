@@ -1,0 +1,46 @@
+"""Fits the confidence to how often the focus is right, on sentences that training has not seen."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from negfocus.annotator import describe, load
+from negfocus.model.confidence import Calibration, Evidence
+from negfocus.model.files import Manifest
+from negfocus.scoring.negations import Scorer
+from negfocus.training.examples import Example
+
+_GRID = {
+    "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],
+    "span_power": [round(0.05 * i, 2) for i in range(41)],
+    "verb_power": [round(0.25 * i, 2) for i in range(13)],
+    "ceiling": [round(0.02 * i, 2) for i in range(1, 51)],
+}
+
+
+def calibrate(folder: Path, examples: Sequence[Example]) -> None:
+    """Fit on the path that users run, and write the result into the model's manifest."""
+    model, scorer = load(folder), Scorer()
+    outcomes = [
+        (analysis.evidence, right)
+        for example, analyses in zip(examples, model.analyse([example.text for example in examples]), strict=True)
+        for analysis, right in zip(analyses, scorer.add(example, describe(analyses, 0, model.version)), strict=True)
+        if analysis.evidence and right is not None
+    ]
+    if outcomes:
+        replace(Manifest.read(folder), calibration=fit_calibration(outcomes)).write(folder)
+
+
+def fit_calibration(outcomes: Sequence[tuple[Evidence, bool]]) -> Calibration:
+    """Coordinate descent on the log loss."""
+
+    def loss(calibration: Calibration) -> float:
+        chances = ((calibration.confidences(evidence)[0], right) for evidence, right in outcomes)
+        return -sum(math.log(max(chance if right else 1 - chance, 1e-6)) for chance, right in chances)
+
+    best = Calibration()
+    for _ in range(4):
+        for name, values in _GRID.items():
+            best = min((replace(best, **{name: value}) for value in values), key=loss)
+    return best

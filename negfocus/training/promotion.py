@@ -1,0 +1,18 @@
+"""Whether a candidate may take the current model's place."""
+
+from collections.abc import Mapping
+
+from negfocus.scoring.negations import MEASURES
+
+
+def objection(candidate: Mapping[str, float], current: Mapping[str, float]) -> str | None:
+    """Why the candidate is worse on the same held-out data, or None if it is not.
+
+    The focus is what the product is for, so it may not fall. The other measures may trade against each other.
+    """
+    if (new := candidate.get("focus_end_to_end", 0)) < (old := current.get("focus_end_to_end", 0)):
+        return f"its focus is right less often ({new} against {old})"
+    new, old = (sum(scores.get(name, 0) for name in MEASURES) / len(MEASURES) for scores in (candidate, current))
+    if round(new, 2) < round(old, 2):
+        return f"the mean of its five scores is lower ({new:.2f} against {old:.2f})"
+    return None

@@ -1,0 +1,1 @@
+"""The public training corpora: fetching them from their origins, and joining them."""

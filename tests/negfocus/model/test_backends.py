@@ -1,0 +1,65 @@
+import pytest
+import torch
+
+import negfocus
+from negfocus.training.corpora.labels import read_labels
+from negfocus.training.gather import PACKAGED
+
+SENTENCES = [example.text for example in read_labels(str(PACKAGED / "written-held-out.jsonl.gz"))][:120]
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+
+
+def decisions(model, sentences=SENTENCES):
+    return [
+        [(a.verb, a.roles, a.scope, a.mood, a.focus.words) for a in analyses] for analyses in model.analyse(sentences)
+    ]
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return decisions(negfocus.load(device="cpu-float"))
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+def test_the_tuned_path_agrees_with_plain_torch(plain, device):
+    tuned = decisions(negfocus.load(device=device))
+    assert sum(map(len, plain)) > 100
+    assert sum(one == other for one, other in zip(plain, tuned, strict=True)) >= 0.93 * len(plain)
+
+
+def test_a_sentence_gets_the_same_result_alone_and_in_a_batch(model):
+    together = model.analyse(SENTENCES[:40])
+    alone = [model.analyse([sentence])[0] for sentence in SENTENCES[:40]]
+    for one, other in zip(sum(together, []), sum(alone, []), strict=True):  # noqa: RUF017
+        assert (one.roles, one.scope, one.focus.words) == (other.roles, other.scope, other.focus.words)
+        assert one.focus.confidence == pytest.approx(other.focus.confidence, abs=2e-4)
+
+
+def cramped(room):
+    """The torch path on a device that overflows above `room` sentences, and the batch sizes that it was given."""
+    model, sizes = negfocus.load(device="cpu-float"), []
+
+    def overflow(module, inputs):
+        sizes.append(len(inputs[0]))
+        if sizes[-1] > room:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+
+    model._predictor.backend._network.words.register_forward_pre_hook(overflow)
+    return model, sizes
+
+
+def test_a_batch_that_does_not_fit_is_halved(plain):
+    model, sizes = cramped(room=5)
+    assert decisions(model, SENTENCES[:16]) == plain[:16]
+    assert sizes[:3] == [16, 8, 4]
+
+
+def test_one_sentence_that_does_not_fit_is_an_error():
+    with pytest.raises(MemoryError):
+        cramped(room=0)[0].analyse(SENTENCES[:2])
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_cuda_without_a_gpu_is_an_error():
+    with pytest.raises(negfocus.NegfocusError, match="sees no GPU"):
+        negfocus.load(device="cuda")

@@ -1,0 +1,58 @@
+import random
+
+import pytest
+
+import negfocus
+from negfocus.model.confidence import Evidence
+from negfocus.model.files import SHIPPED
+from negfocus.scoring.negations import score_model
+from negfocus.training.calibration import fit_calibration
+from negfocus.training.corpora.labels import read_labels
+from negfocus.training.gather import PACKAGED, Data
+from negfocus.training.recipe import Recipe
+from negfocus.training.train import train_model
+from tests.tiny import save_tiny_encoder
+
+EXAMPLES = [one for one in read_labels(str(PACKAGED / "written-1.jsonl.gz")) if len(one.text) < 45][:12]
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return save_tiny_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+def train(encoder, work, epochs, progress=lambda *_: None, **settings):
+    recipe = Recipe(encoder=encoder, stages=[{"epochs": epochs, "shares": {}}], settings=settings)
+    return negfocus.load(train_model(recipe, Data(own=EXAMPLES), SHIPPED, "cpu", work, progress))
+
+
+def test_a_new_model_learns_its_labels(encoder, tmp_path):
+    scores = score_model(train(encoder, tmp_path, 70, head_rate=5e-3), EXAMPLES).scores()
+    assert min(scores[name] for name in ("detection_f1", "roles_f1", "scope_token_f1", "focus_end_to_end")) >= 85
+
+
+def test_resumed_training_gives_the_same_model_as_unbroken_training(encoder, tmp_path):
+    steps = []
+
+    def die_at_the_second(step, total, loss):
+        steps.append(step)
+        if steps == [1, 2]:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(encoder, tmp_path / "broken", 4, die_at_the_second, checkpoint_seconds=0)
+    resumed = train(encoder, tmp_path / "broken", 4, die_at_the_second, checkpoint_seconds=0)
+    assert steps == [1, 2, 3, 4]
+    assert resumed.version == train(encoder, tmp_path / "whole", 4).version
+
+
+def test_a_missing_encoder_is_named(tmp_path):
+    with pytest.raises(negfocus.NegfocusError, match="cannot be loaded"):
+        train(str(tmp_path), tmp_path, 1)
+
+
+def test_calibration_tempers_an_overconfident_model():
+    chance = random.Random(0)
+    evidence = Evidence((6.0, 0.0), (1.0, 1.0), 1.0)
+    fitted = fit_calibration([(evidence, chance.random() < 0.7) for _ in range(200)])
+    assert fitted.confidences(evidence)[0] == pytest.approx(0.7, abs=0.05)
