@@ -50,11 +50,12 @@ def list_inputs(patterns: Sequence[str], output: str) -> list[InputFile]:
 
     filesystem, path = locate(output)
     inside_output = source(filesystem, f"{path.rstrip('/')}/")
-    files = {}
+    files: dict[str, InputFile] = {}
+    seen: set[str] = set()
     for pattern in patterns:
         with explained(f"read {pattern}"):
             filesystem, matches = _matches(pattern)
-            for info in (info for match in matches for info in _files_in(filesystem, match)):
+            for info in (info for match in matches for info in _files_in(filesystem, match, seen)):
                 name = source(filesystem, info["name"])
                 if not name.startswith(inside_output):
                     files[name] = InputFile(name, *Stat.of(info))
@@ -80,30 +81,45 @@ def _matches(pattern: str) -> tuple[AbstractFileSystem, list[Mapping[str, Any]]]
         raise NegfocusError("An input's name is empty.")
     filesystem, path = locate(pattern)
     try:
-        return filesystem, [filesystem.info(path)]
+        info = filesystem.info(path)
     except FileNotFoundError:
         if not glob.has_magic(path):
             raise NegfocusError(f"The input {pattern} does not exist.") from None
-    fixed = posixpath.dirname(path[: min(path.index(mark) for mark in "*?[" if mark in path)])
-    matches = [
-        info
-        for name, info in filesystem.glob(path, detail=True).items()
-        if "/." in path[len(fixed) :] or not _hidden(name, fixed)
-    ]
+    else:
+        if info["type"] == "other":
+            raise NegfocusError(f"The input {pattern} is a pipe or a device. Save its content to a file first.")
+        return filesystem, [info]
+    if isinstance(filesystem, LocalFileSystem):  # fsspec's own glob and find pass over links without a word
+        matches = [_local_info(filesystem, name) for name in glob.glob(path, recursive=True)]  # noqa: PTH207
+    else:
+        fixed = posixpath.dirname(path[: min(path.index(mark) for mark in "*?[" if mark in path)])
+        matches = [info for name, info in filesystem.glob(path, detail=True).items() if not _hidden(name, fixed)]
     if not matches:
         raise NegfocusError(f"Nothing matches the input {pattern}.")
     return filesystem, matches
 
 
-def _files_in(filesystem: AbstractFileSystem, match: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    if match["type"] != "directory":
+def _files_in(filesystem: AbstractFileSystem, match: Mapping[str, Any], seen: set[str]) -> Iterator[Mapping[str, Any]]:
+    if match["type"] == "file":
         yield match
-        return
-    # Left to itself, fsspec would pass over a local folder that it may not read.
-    options = {"on_error": "raise"} if isinstance(filesystem, LocalFileSystem) else {}
-    for name, info in filesystem.find(match["name"], detail=True, **options).items():
-        if info["type"] == "file" and not name.endswith("/") and not _hidden(name, match["name"]):
-            yield info
+    elif not isinstance(filesystem, LocalFileSystem):
+        for name, info in filesystem.find(match["name"], detail=True).items():
+            if not name.endswith("/") and not _hidden(name, match["name"]):
+                yield info
+    elif match["type"] == "directory" and (folder := os.path.realpath(match["name"])) not in seen:
+        seen.add(folder)  # links may lead in a circle
+        for entry in os.scandir(folder):
+            if not entry.name.startswith("."):
+                yield from _files_in(filesystem, _local_info(filesystem, entry.path), seen)
+
+
+def _local_info(filesystem: AbstractFileSystem, path: str) -> Mapping[str, Any]:
+    """A broken link counts as a file, so that failing to read it is reported. A file that has just gone does not."""
+    try:
+        info: Mapping[str, Any] = filesystem.info(path)
+    except FileNotFoundError:
+        return {"name": path, "type": "file" if os.path.lexists(path) else "gone"}
+    return info
 
 
 def _hidden(path: str, root: str) -> bool:

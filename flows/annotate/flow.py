@@ -68,10 +68,10 @@ def annotate_corpus(
         save_run(dataset, run)
         try:
             files = list_inputs(inputs, out)
-            pending = _nameable(find_pending(files, ledger.history, reading, refresh_to), run)
+            pending = find_pending(files, ledger.history, reading, refresh_to)
             deleted = find_deleted(files, ledger.history) if prune else set()
             run.tally.counts.update(inputs=len(files), inputs_skipped=len(files) - len(pending), pruned=len(deleted))
-            trimmed = []
+            pending, trimmed = _nameable(pending, run), []
             if pending or ledger.trims(deleted):
                 with open_cluster(scheduler, workers, device) as cluster:
                     if scheduler:

@@ -30,6 +30,15 @@ def test_what_an_input_names(news, patterns, expected):
     assert [file.source for file in list_inputs(patterns, "news/out")] == [f"{news}/{name}" for name in expected]
 
 
+@pytest.mark.parametrize("pattern", ["links", "links/*"])
+def test_links_are_followed_once(news, pattern):
+    (links := news.parent / "links").mkdir()
+    for name, target in {"x.txt": news / "a.txt", "year": news / "2026", "loop": links, "broken.txt": "gone"}.items():
+        (links / name).symlink_to(target)
+    expected = [links / "broken.txt", links / "x.txt", news / "2026/c.jsonl"]
+    assert [file.source for file in list_inputs([pattern], "out")] == list(map(str, expected))
+
+
 def test_a_file_url_is_the_same_input_as_its_path(news):
     assert list_inputs([f"file://{news}/a.txt"], "out") == list_inputs(["news/a.txt"], "out")
 

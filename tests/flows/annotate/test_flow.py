@@ -140,7 +140,7 @@ def test_strict_fails_on_a_reject_and_keeps_the_rest(annotate, news, out):
 
 
 def test_an_unreadable_input_is_reported_and_tried_again(annotate, news, out):
-    (broken := news / "c.jsonl").symlink_to("/proc/self/mem")  # listed as a file, but reading it gives an I/O error
+    (broken := news / "c.jsonl").symlink_to("on-a-disk-that-is-not-mounted")
     (news / os.fsdecode(b"caf\xe9.txt")).write_text("It did not rain.")
     with pytest.raises(NegfocusError, match="2 of the inputs failed"):
         annotate(news, out)
