@@ -21,6 +21,7 @@ class Calibration:
     span_power: float = 1.0
     verb_power: float = 1.0
     ceiling: float = 1.0
+    verb_bias: float = 0.0  # added to the verb's score before ranking, as the training data has it as focus too often
 
     def confidences(self, evidence: Evidence) -> list[float]:
         odds = [math.exp((score - evidence.scores[0]) / self.temperature) for score in evidence.scores]

@@ -74,6 +74,7 @@ class Predictor:
         roles = [tags_to_roles(tags) for tags in role_tags]
         candidates = [focus_candidates(verb, own) for verb, own in zip(verbs, roles, strict=True)]
         focus_scores = fetch(run("focus", words, states, pad(scopes, width), *batch_candidates(candidates))[0])
+        focus_scores[:, 0] += self._calibration.verb_bias
 
         tags = fetch(tag_scores).argmax(axis=2).tolist()
         analyses = []

@@ -5,31 +5,41 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from negfocus.annotator import describe, load
+from negfocus.annotator import Model, describe, load
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.files import Manifest
 from negfocus.scoring.negations import Scorer
 from negfocus.training.examples import Example
 
+_VERB_BIASES = (0.0, -1.0, -2.0)
 _GRID = {
     "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],
     "span_power": [round(0.05 * i, 2) for i in range(41)],
-    "verb_power": [round(0.25 * i, 2) for i in range(13)],
+    "verb_power": [0.5 * i for i in range(21)],
     "ceiling": [round(0.02 * i, 2) for i in range(1, 51)],
 }
 
 
 def calibrate(folder: Path, examples: Sequence[Example]) -> None:
     """Fit on the path that users run, and write the result into the model's manifest."""
-    model, scorer = load(folder), Scorer()
-    outcomes = [
+    manifest, tried = Manifest.read(folder), {}
+    for bias in _VERB_BIASES if examples else ():
+        replace(manifest, calibration=Calibration(verb_bias=bias)).write(folder)
+        tried[bias] = _outcomes(load(folder), examples)
+    if tried:
+        bias = max(tried, key=lambda bias: sum(right for _, right in tried[bias]))
+        fitted = fit_calibration(tried[bias]) if tried[bias] else Calibration()
+        replace(manifest, calibration=replace(fitted, verb_bias=bias)).write(folder)
+
+
+def _outcomes(model: Model, examples: Sequence[Example]) -> list[tuple[Evidence, bool]]:
+    scorer = Scorer()
+    return [
         (analysis.evidence, right)
         for example, analyses in zip(examples, model.analyse([example.text for example in examples]), strict=True)
         for analysis, right in zip(analyses, scorer.add(example, describe(analyses, 0, model.version)), strict=True)
         if analysis.evidence and right is not None
     ]
-    if outcomes:
-        replace(Manifest.read(folder), calibration=fit_calibration(outcomes)).write(folder)
 
 
 def fit_calibration(outcomes: Sequence[tuple[Evidence, bool]]) -> Calibration:

@@ -48,6 +48,7 @@ def gather(recipe: Recipe, folder: str, own: Sequence[tuple[Format, str]]) -> Da
 
     data.held_out = [example for name in recipe.held_out for example in data.corpora.get(name, ())]
     data.calibration = [example for name in recipe.calibration for example in data.corpora.get(name, ())]
+    data.calibration = data.calibration or list(data.held_out)
     # A few corrections are all trained on. Of more, a part chosen by its text is kept for the comparison.
     if len(data.own) >= _FEWEST_TO_SPLIT:
         data.held_out += [example for example in data.own if example.convention == "news" and _is_held_out(example)]

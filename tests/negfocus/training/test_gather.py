@@ -14,7 +14,7 @@ def test_going_on_needs_only_the_package_and_holds_out_some_of_the_users_labels(
     labels.write_bytes(b"".join(gzip.decompress((PACKAGED / "written-1.jsonl.gz").read_bytes()).splitlines(True)[:100]))
     recipe = choose_recipe(None, None, True, None, None)
     data = gather(recipe, str(tmp_path), [("labels", str(labels))])
-    assert (recipe.encoder, data.absent) == (None, ["ewt", "news", "news-dev"])
+    assert (recipe.encoder, data.absent) == (None, ["ewt", "news", "news-dev", "news-dev-more"])
     assert 70 <= len(data.own) <= 90
     assert len(data.own) + len(data.held_out) == 100 + len(data.corpora["written-held-out"])
     assert not {one.text for one in data.own} & {one.text for one in data.held_out}
