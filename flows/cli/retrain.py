@@ -16,7 +16,7 @@ def retrain(
     cd_sco: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Scopes in the *SEM 2012 format.")] = None,
     propbank: Annotated[list[str] | None, typer.Option(metavar="FILE", help="PropBank frames in JSON Lines.")] = None,
     pb_foc: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Foci in PB-FOC's format.")] = None,
-    recipe: Annotated[str | None, typer.Option(metavar="NAME", help="shipped, finish, continue, or a TOML file.")] = None,
+    recipe: Annotated[str | None, typer.Option(metavar="NAME", help="shipped, continue, or a TOML file.")] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="Start afresh from this Hugging Face name or folder.")
     ] = None,
