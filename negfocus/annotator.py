@@ -9,6 +9,7 @@ from negfocus.analysis import Analysis
 from negfocus.display.results import Annotations, Negations
 from negfocus.model.files import SHIPPED
 from negfocus.model.loading import load_predictor
+from negfocus.model.predictor import RoleLabeller
 from negfocus.negation import Negation
 from negfocus.text.cues import may_negate
 from negfocus.text.sentences import split_sentences
@@ -17,8 +18,9 @@ from negfocus.text.sentences import split_sentences
 class Model:
     """A loaded model. Get one from `negfocus.load`."""
 
-    def __init__(self, folder: Path, device: str, threads: int) -> None:
+    def __init__(self, folder: Path, device: str, threads: int, labeller: RoleLabeller | None = None) -> None:
         self._predictor, self.version = load_predictor(folder, device, threads)
+        self._predictor.labeller = labeller
 
     def annotate(self, texts: Iterable[str]) -> Annotations:
         """For each text, its negations in order."""

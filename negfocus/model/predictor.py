@@ -1,6 +1,6 @@
 """The network's steps in order, with decoding between them, over batches of like length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +10,13 @@ from negfocus.model.backend import Backend
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.decoding import Chain
 from negfocus.model.inputs import Floats, Speller, batch_candidates, batch_frames, by_length, focus_candidates, pad
-from negfocus.model.labels import MOODS, PARTS_OF_SPEECH, VERB, WordRole, tags_to_roles
+from negfocus.model.labels import MOODS, PARTS_OF_SPEECH, VERB, WordRole, roles_to_tags, tags_to_roles
 from negfocus.model.windows import Window, windows
 
 _NEVER = -1e4
+
+# For each sentence's words and the place of its negated verb, that verb's roles: disjoint, in order, and from `ROLES`.
+RoleLabeller = Callable[[Sequence[tuple[Sequence[str], int]]], list[list[WordRole]]]
 
 
 class _Negated(NamedTuple):
@@ -28,15 +31,16 @@ class Predictor:
         self, backend: Backend, speller: Speller, roles: Chain, scope: Chain, calibration: Calibration
     ) -> None:
         self.backend = backend
-        self._speller = speller
+        self.speller = speller
+        self.labeller: RoleLabeller | None = None  # stands in for the network's own roles
         self._roles = roles
-        self._scope = scope
-        self._calibration = calibration
+        self.scope = scope
+        self.calibration = calibration
 
     def analyse(self, sentences: Sequence[str]) -> list[list[Analysis]]:
         """Each sentence's negated verbs, in order. A repeated sentence is analysed once."""
         found: dict[str, dict[int, Analysis]] = {sentence: {} for sentence in sentences}
-        pending = [window for sentence in found for window in windows(sentence, self._speller)]
+        pending = [window for sentence in found for window in windows(sentence, self.speller)]
         for group in by_length([window.size for window in pending], self.backend.batch_pieces):
             for analysis in self._fitting([pending[position] for position in group]):
                 # A verb under two cues ("is neither fair nor legal") is one negation, under the first.
@@ -57,7 +61,7 @@ class Predictor:
 
     def _batch(self, batch: list[Window]) -> list[Analysis]:
         run, fetch = self.backend.run, self.backend.fetch
-        words, tag_scores = run("words", *self._speller.batch([window.words for window in batch]))
+        words, tag_scores = run("words", *self.speller.batch([window.words for window in batch]))
         negated = self._verbs(batch, words)
         if not negated:
             return []
@@ -68,13 +72,17 @@ class Predictor:
         role_scores, scope_scores, mood_scores = map(fetch, outputs)
         for i, (row, cue, verb, _) in enumerate(negated):
             _constrain(role_scores[i], scope_scores[i], batch[row], cue, verb)
+        if self.labeller:
+            given = self.labeller([([word.form for word in batch[row].words], verb) for row, _, verb, _ in negated])
+            for scores, own in zip(role_scores, given, strict=True):
+                _impose(scores, own)
         role_tags = self._roles.best(role_scores, frames.length)
-        scopes = self._scope.best(scope_scores, frames.length)
+        scopes = self.scope.best(scope_scores, frames.length)
         posterior = self._roles.onward(role_scores, frames.length)
         roles = [tags_to_roles(tags) for tags in role_tags]
         candidates = [focus_candidates(verb, own) for verb, own in zip(verbs, roles, strict=True)]
         focus_scores = fetch(run("focus", words, states, pad(scopes, width), *batch_candidates(candidates))[0])
-        focus_scores[:, 0] += self._calibration.verb_bias
+        focus_scores[:, 0] += self.calibration.verb_bias
 
         tags = fetch(tag_scores).argmax(axis=2).tolist()
         analyses = []
@@ -87,7 +95,7 @@ class Predictor:
             evidence = Evidence(tuple(score for score, _ in ranked), tuple(spans), chance)
             foci = [
                 FocusChoice(*_trim(role, window), round(confidence, 4))
-                for (_, role), confidence in zip(ranked, self._calibration.confidences(evidence), strict=True)
+                for (_, role), confidence in zip(ranked, self.calibration.confidences(evidence), strict=True)
             ]
             analyses.append(
                 Analysis(
@@ -123,6 +131,12 @@ def _constrain(roles: Floats, scope: Floats, window: Window, cue: range, verb: i
     roles[[verb, *cue], 1:] = _NEVER
     roles[[i for i, word in enumerate(window.words) if word.is_punctuation], 1::2] = _NEVER
     scope[verb, 0] = scope[cue.start : cue.stop, 1] = _NEVER
+
+
+def _impose(scores: Floats, roles: Sequence[WordRole]) -> None:
+    """Leave these roles as the only path, so that the focus is chosen among them."""
+    scores[:] = _NEVER
+    scores[np.arange(len(scores)), roles_to_tags(roles, len(scores))] = 0
 
 
 def _trim(role: WordRole, window: Window) -> WordRole:
