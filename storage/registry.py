@@ -9,16 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import platformdirs
 
-from negfocus.annotator import Model, load
+from negfocus.annotator import Model
 from negfocus.errors import NegfocusError
 from negfocus.model.files import MANIFEST, SHIPPED, Manifest, read_model
 from negfocus_storage.folder import Folder, absolute, explained
 from negfocus_storage.lock import exclusive
+from negfocus_storage.srl_archive import SrlArchive
 
+SrlName = Literal["builtin", "allennlp"]
 SHIPPED_NAME = "shipped"
 _PROMOTIONS = "promotions.json"  # the versions promoted and not rolled back; the last is current
 _RECORD = "record.json"
@@ -28,8 +30,9 @@ _RECORD = "record.json"
 class ModelRef:
     """One exact model, in a form that can be sent to a worker. No `location` means the one that ships."""
 
-    version: str
+    version: str  # with `roles`, the network's and then +allennlp.DIGEST
     location: str | None = None
+    roles: SrlArchive | None = None
 
     @classmethod
     def at(cls, location: str | None) -> "ModelRef":
@@ -38,14 +41,25 @@ class ModelRef:
         with _local_copy(location) as folder:
             return cls(read_model(folder)[0].version, location)
 
+    def with_roles(self, srl: SrlName, archive: str | None) -> "ModelRef":
+        """This model under the options --srl and --srl-model."""
+        if (srl == "allennlp") != bool(archive):
+            raise NegfocusError("--srl allennlp and --srl-model PATH_OR_URL go together. Give both or neither.")
+        if not archive:
+            return self
+        roles = SrlArchive.at(archive)
+        return ModelRef(f"{self.version}+allennlp.{roles.digest}", self.location, roles)
+
     def load(self, device: str = "cpu") -> Model:
         with self.folder() as folder:
-            return load(folder, device=device)
+            model = Model(folder, device, 1, self.roles.load() if self.roles else None)
+        model.version = self.version
+        return model
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
         with _local_copy(self.location) as folder:
-            if (found := Manifest.read(folder).version) != self.version:
+            if (found := Manifest.read(folder).version) != self.version.partition("+")[0]:
                 raise NegfocusError(
                     f"The run uses model {self.version}, but {self.location or 'this installation'} has {found}. "
                     "Give every machine the same release, and a model that all of them can read."

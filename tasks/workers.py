@@ -1,5 +1,6 @@
 """What a worker keeps between tasks, and what a flow asks of it before giving it any."""
 
+import asyncio
 import os
 import shutil
 import threading
@@ -21,6 +22,15 @@ def loaded_model(model: ModelRef, device: str) -> Model:
     """Loaded once for each worker, whose threads share it."""
     with _loading:
         return _load(model, device)
+
+
+async def preload(model: ModelRef, device: str) -> str | None:
+    """Load the model now, and say why if that fails. In a thread, so that the worker's heartbeat goes on."""
+    try:
+        await asyncio.to_thread(loaded_model, model, device)
+    except NegfocusError as error:
+        return str(error)
+    return None
 
 
 def count_gpus() -> int:

@@ -24,9 +24,9 @@ from negfocus_storage.dataset.runs import Run, save_failures, save_run
 from negfocus_storage.dataset.shards import MOST_LIMIT, Shard, plan_shards, shard_size
 from negfocus_storage.inputs import InputFile, list_inputs
 from negfocus_storage.readers.records import ReadOptions, encodable
-from negfocus_storage.registry import Registry
+from negfocus_storage.registry import Registry, SrlName
 from negfocus_tasks.job import Job, describe_error
-from negfocus_tasks.workers import find_obstacle
+from negfocus_tasks.workers import find_obstacle, preload
 from negfocus_tasks.write import trim
 
 
@@ -37,6 +37,8 @@ def annotate_corpus(
     *,
     model: str | None = None,
     registry: str | None = None,
+    srl: SrlName = "builtin",
+    srl_model: str | None = None,
     refresh: bool = False,
     prune: bool = False,
     verify: bool = False,
@@ -55,7 +57,7 @@ def annotate_corpus(
     """
     end_with_server()
     inputs, reading = [inputs] if isinstance(inputs, str) else inputs, reading or ReadOptions()
-    chosen = Registry(registry).choose(model)
+    chosen = Registry(registry).choose(model).with_roles(srl, srl_model)
     refresh_to = chosen.version if refresh else None
     if dry_run:
         publish_summary("annotating-summary", text := preview(inputs, out, reading, refresh_to, prune))
@@ -76,6 +78,8 @@ def annotate_corpus(
                 with open_cluster(scheduler, workers, device) as cluster:
                     if scheduler:
                         _check_workers(cluster, job, run)
+                    if chosen.roles and pending:
+                        _start_allennlp(cluster, job)
                     _annotate(pending, cluster, ledger, job, run, limit, shard_mb)
                     trimmed = _trim(deleted, cluster, ledger, job)
             ledger.settle(trimmed, deleted)
@@ -112,6 +116,15 @@ def _check_workers(cluster: Cluster, job: Job, run: Run) -> None:
             raise NegfocusError(f"The worker {worker} cannot take part. {obstacle}")
     if cluster.placed and cluster.device == "cpu":
         run.tally.warnings["A worker has the GPU resource but no GPU that torch can use, so inference ran on CPUs."] = 1
+
+
+def _start_allennlp(cluster: Cluster, job: Job) -> None:
+    """A missing environment or a bad archive would otherwise fail every shard, and be blamed on the inputs."""
+    workers = list(cluster.workers(gpu=cluster.placed or None))
+    answers = cluster.client.run(preload, job.model, cluster.device, workers=workers, on_error="return")
+    for worker, obstacle in answers.items():
+        if obstacle:
+            raise NegfocusError(f"The worker {worker} cannot label roles. {obstacle}")
 
 
 def _annotate(

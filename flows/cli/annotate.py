@@ -16,6 +16,8 @@ def annotate(
     out: runs.Out,
     model: runs.ModelName = None,
     registry: runs.RegistryUrl = None,
+    srl: runs.Srl = runs.SrlName.builtin,
+    srl_model: runs.SrlModel = None,
     refresh: runs.Refresh = False,
     prune: runs.Prune = False,
     verify: Annotated[bool, typer.Option("--verify", help="Check every output file's checksum first.")] = False,
@@ -38,6 +40,7 @@ def annotate(
     keep_text: reads.KeepText = False,
 ) -> None:
     """Annotate new and changed inputs into a Parquet dataset."""
+    from negfocus.allennlp.process import find_python
     from negfocus_flows.annotate.plan import preview
     from negfocus_flows.runtime.server import prefect_api
     from negfocus_storage.dataset.layout import prepare
@@ -47,7 +50,9 @@ def annotate(
 
     reading = runs.read_options(context.params)
     check_inputs(inputs)
-    version = Registry(registry).choose(model).version
+    if srl == "allennlp" and srl_model and not (scheduler or dry_run):
+        find_python()
+    version = Registry(registry).choose(model).with_roles(srl.value, srl_model).version
     if dry_run:
         print(printable_lines(preview(inputs, out, reading, version if refresh else None, prune)))
         return
@@ -62,6 +67,8 @@ def annotate(
             out,
             model=model,
             registry=registry,
+            srl=srl.value,
+            srl_model=srl_model,
             refresh=refresh,
             prune=prune,
             verify=verify,

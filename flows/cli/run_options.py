@@ -18,6 +18,11 @@ class DeviceName(StrEnum):
     cuda = "cuda"
 
 
+class SrlName(StrEnum):
+    builtin = "builtin"
+    allennlp = "allennlp"
+
+
 Out = Annotated[str, typer.Option("--out", metavar="DIR", help="The dataset: a folder or an fsspec URL.")]
 ModelName = Annotated[
     str | None,
@@ -26,6 +31,11 @@ ModelName = Annotated[
 RegistryUrl = Annotated[
     str | None,
     typer.Option("--registry", metavar="DIR", help="Where trained models are kept. Default: $NEGFOCUS_REGISTRY."),
+]
+Srl = Annotated[SrlName, typer.Option("--srl", help="What labels the negated verbs' roles.")]
+SrlModel = Annotated[
+    str | None,
+    typer.Option("--srl-model", metavar="PATH_OR_URL", help="AllenNLP's archive. It can run code: use a trusted one."),
 ]
 DataFolder = Annotated[str, typer.Option("--data", metavar="DIR", help="Where the training corpora are.")]
 Refresh = Annotated[bool, typer.Option("--refresh", help="Redo what another model wrote.")]
