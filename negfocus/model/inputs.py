@@ -79,11 +79,14 @@ def pad(rows: Sequence[Sequence[int]], width: int = 0, fill: int = 0) -> Ints:
 
 
 def batch_frames(
-    verbs: Sequence[int], cues: Sequence[range], lengths: Sequence[int], conventions: Sequence[str], width: int
+    verbs: Sequence[int], cues: Sequence[Sequence[int]], lengths: Sequence[int], conventions: Sequence[str], width: int
 ) -> FrameBatch:
+    marks = np.zeros((len(cues), width), dtype=np.int64)
+    for row, cue in zip(marks, cues, strict=True):
+        row[list(cue)] = 1
     return FrameBatch(
         np.array(verbs, dtype=np.int64),
-        pad([[0] * cue.start + [1] * len(cue) for cue in cues], width),
+        marks,
         np.array(lengths, dtype=np.int64),
         np.array([CONVENTIONS.index(name) for name in conventions], dtype=np.int64),
     )

@@ -1,6 +1,5 @@
 """A labelled sentence, whichever corpus it came from. What a corpus does not label is None."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from negfocus.spans import Role, Span
@@ -16,6 +15,8 @@ class Frame:
     scope: tuple[Span, ...] | None = None
     focus: Span | None = None
     mood: str | None = None
+    cue_words: tuple[Span, ...] = ()  # in CD-SCO, where a cue may have a gap: its words, of which `cue` is the first
+    focus_words: tuple[Span, ...] = ()  # in PB-FOC, where a focus may cross roles: the very words that are marked
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +38,6 @@ class Example:
     settled_cues: tuple[Span, ...] = ()
     syntax: tuple[Syntax, ...] = ()
     convention: str = "news"
-
-
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-
-
-def lay_out(tokens: Sequence[str]) -> tuple[str, list[Span]]:
-    """A treebank's tokens as one text, with the place of each."""
-    tokens = [_BRACKETS.get(token, token) for token in tokens]
-    spans, start = [], 0
-    for token in tokens:
-        spans.append(Span(start, start + len(token)))
-        start += len(token) + 1
-    return " ".join(tokens), spans
+    previous: str = ""  # the sentences on either side
+    next: str = ""
+    tokens: tuple[Span, ...] = ()  # the corpus's own, where its scores count them

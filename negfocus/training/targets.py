@@ -19,7 +19,7 @@ RELATIONS = tuple(
 @dataclass(frozen=True, slots=True)
 class FrameTarget:
     verb: int
-    cue: range
+    cue: list[int]
     role_tags: list[int] | None
     scope_tags: list[int] | None
     mood: int
@@ -82,7 +82,7 @@ def _frame(frame: Frame, words: list[Word]) -> FrameTarget:
     in_scope = {i for span in frame.scope or () for i in _range(words, span)}
     return FrameTarget(
         verb=verb,
-        cue=_range(words, frame.cue),
+        cue=[i for span in frame.cue_words or (frame.cue,) for i in _range(words, span)],
         role_tags=None if frame.roles is None else roles_to_tags(roles, len(words)),
         scope_tags=None if frame.scope is None else [int(i in in_scope) for i in range(len(words))],
         mood=MOODS.index(frame.mood) if frame.mood else UNLABELLED,

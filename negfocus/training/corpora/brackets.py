@@ -16,3 +16,12 @@ def read_brackets(cells: Iterable[str]) -> list[tuple[str, int, int]]:
     if opened:
         raise ValueError(f"the role {opened[-1][0]} is never closed")
     return spans
+
+
+def write_brackets(spans: Iterable[tuple[str, int, int]], size: int) -> list[str]:
+    """The column of `size` tokens that `read_brackets` reads as these disjoint spans."""
+    cells = ["*"] * size
+    for label, start, end in spans:
+        cells[start] = f"({label}{cells[start]}"
+        cells[end - 1] += ")"
+    return cells

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Literal
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 from negfocus.model.labels import can_be_focus
 from negfocus.spans import Role, Span
 from negfocus.text.cues import find_cues
+from negfocus.text.sentences import split_sentences
 from negfocus.text.words import split_words
 from negfocus.training.corpora.lines import at_line, read_records
 from negfocus.training.examples import Example, Frame
@@ -36,6 +38,8 @@ class _Negation(BaseModel):
 class _Sentence(BaseModel):
     negations: list[_Negation]
     text: str | None = None
+    previous: str | None = None
+    next: str | None = None
     doc: str | None = None
     start: int = 0
     end: int = 0
@@ -52,7 +56,9 @@ def read_labels(path: str, articles: Sequence[str] = ()) -> Iterator[Example]:
             words = split_words(text)
             cues = tuple(Span(words[cue[0]].start, words[cue[-1]].end) for cue in find_cues(words))
             frames = tuple(_frame(negation, text, cues) for negation in sentence.negations)
-        yield Example(text, frames, cues, convention="edited" if sentence.edits else "news")
+        previous, following = _neighbours(sentence, texts)
+        convention = "edited" if sentence.edits else "news"
+        yield Example(text, frames, cues, convention=convention, previous=previous, next=following)
 
 
 def _look_up(sentence: _Sentence, articles: Mapping[str, str]) -> str:
@@ -62,6 +68,22 @@ def _look_up(sentence: _Sentence, articles: Mapping[str, str]) -> str:
     for start, end, replacement in sorted(sentence.edits, reverse=True):
         text = text[:start] + replacement + text[end:]
     return text
+
+
+def _neighbours(sentence: _Sentence, articles: Mapping[str, str]) -> tuple[str, str]:
+    """The sentences on either side: as the line gives them, or else from the article that it points into."""
+    if sentence.text is not None or sentence.doc is None:
+        return sentence.previous or "", sentence.next or ""
+    article = articles[sentence.doc]
+    spans = _sentences(article)
+    before = [span.of(article) for span in spans if span.end <= sentence.start]
+    after = [span.of(article) for span in spans if span.start >= sentence.end]
+    return sentence.previous or "".join(before[-1:]), sentence.next or "".join(after[:1])
+
+
+@lru_cache(maxsize=1024)
+def _sentences(article: str) -> tuple[Span, ...]:
+    return tuple(split_sentences(article))
 
 
 def _frame(negation: _Negation, text: str, cues: Sequence[Span]) -> Frame:

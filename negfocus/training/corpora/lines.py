@@ -1,6 +1,6 @@
 """Numbered lines of a label file, and errors that point at one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import fsspec
@@ -41,6 +41,16 @@ def read_blocks(path: str) -> Iterator[tuple[int, list[list[str]]]]:
             block = []
     if block:
         yield first, block
+
+
+def write_blocks(path: str, blocks: Iterable[list[list[str]]]) -> None:
+    """Columns between tabs, and a blank line after every sentence, as the official scorers expect."""
+    text = "".join("".join("\t".join(row) + "\n" for row in rows) + "\n" for rows in blocks)
+    try:
+        with fsspec.open(path, "wb", compression="infer", expand=False) as file:
+            file.write(text.encode(errors="replace"))
+    except (OSError, ValueError, ImportError) as error:
+        raise NegfocusError(f"{path} cannot be written: {error}.") from None
 
 
 @contextmanager

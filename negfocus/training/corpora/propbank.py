@@ -9,8 +9,9 @@ from pydantic import BaseModel
 
 from negfocus.spans import Role, Span
 from negfocus.text.cues import may_negate
+from negfocus.text.tokens import lay_out
 from negfocus.training.corpora.lines import at_line, read_records
-from negfocus.training.examples import Example, Frame, Syntax, lay_out
+from negfocus.training.examples import Example, Frame, Syntax
 
 FOCUS_LABELS = Path(__file__).parents[1] / "data" / "propbank-focus.tsv"
 

@@ -84,7 +84,7 @@ def test_cd_sco(tmp_path):
         "Trams",
         "ran",
     ]
-    with pytest.raises(NegfocusError, match="line 3: expected seven columns"):
+    with pytest.raises(NegfocusError, match="line 6: expected seven columns"):
         read(tmp_path, "cd-sco", content + " _")
 
 
