@@ -8,9 +8,10 @@ from prefect import flow, get_run_logger
 from prefect.runtime import flow_run
 from pydantic import Field
 
+from negfocus.paper.settings import Variant
 from negfocus.scoring.negations import MEASURES
 from negfocus.training.promotion import objection
-from negfocus.training.recipe import Format, choose_recipe
+from negfocus.training.recipe import Format, PaperRecipe, choose_recipe
 from negfocus_flows.runtime.cluster import Cluster, Device, open_cluster
 from negfocus_flows.runtime.orphans import end_with_server
 from negfocus_flows.runtime.progress import publish_summary, showing_progress
@@ -32,6 +33,11 @@ def retrain(
     encoder: str | None = None,
     epochs: Annotated[int, Field(gt=0)] | None = None,
     seed: Annotated[int, Field(ge=0, lt=2**31)] | None = None,
+    variant: Variant | None = None,
+    glove: str | None = None,
+    elmo_options: str | None = None,
+    elmo_weights: str | None = None,
+    patience: Annotated[int, Field(gt=0)] | None = None,
     data: str = "data",
     registry: str | None = None,
     checkpoints: str | None = None,
@@ -53,7 +59,9 @@ def retrain(
     models = Registry(registry)
     models.check_writable()
     rival = models.current()
-    chosen = choose_recipe(recipe, encoder, bool(own), epochs, seed)
+    files = {"glove": glove, "elmo_options": elmo_options, "elmo_weights": elmo_weights}
+    files = {option: absolute(path) for option, path in files.items() if path}
+    chosen = choose_recipe(recipe, encoder, bool(own), epochs, seed, variant=variant, patience=patience, **files)
     training = Training(
         str(flow_run.id),
         chosen,
@@ -72,10 +80,13 @@ def retrain(
             for model in (candidate, training.current)
         )
 
-    problem = objection(new, old)
+    problem, origin = objection(new, old), chosen.encoder or training.current.version
+    if isinstance(chosen, PaperRecipe):
+        origin = f"the paper's {chosen.variant} over {training.current.version}, with {chosen.vectors}"
+        problem = "only `negfocus models promote` makes the paper's networks current"
     record: dict[str, Any] = {
         "run_id": training.run_id,
-        "started_from": chosen.encoder or training.current.version,
+        "started_from": origin,
         "recipe": chosen.model_dump(),
         "data": gathered.hashes,
         "sentences": gathered.sentences,
@@ -87,6 +98,7 @@ def retrain(
         models.promote(candidate.version, instead_of=rival)
     outcome = f"not promoted: {problem}" if problem else "promoted" if promote else "not promoted, as asked"
     lines = [_table(new, old), "", f"Model {candidate.version} is registered in {models.url}, and {outcome}."]
+    lines += [f"It is {origin}."] if isinstance(chosen, PaperRecipe) else []
     lines += [f"Training resumed at step {resumed_at:,}."] if resumed_at else []
     lines += (
         [f"Optional corpora not found in {training.data}: {', '.join(gathered.absent)}."] if gathered.absent else []

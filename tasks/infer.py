@@ -21,5 +21,5 @@ def infer(rows: ShardRows, job: Job, device: str) -> Inferred:
     if rows.sentences:
         model = loaded_model(job.model, device)
         with timed(inferred.tally, "infer"):
-            inferred.analyses = model.analyse(rows.sentences)
+            inferred.analyses = model.analyse(rows.sentences, rows.neighbours)
     return inferred

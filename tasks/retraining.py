@@ -13,7 +13,7 @@ from distributed import get_worker
 
 from negfocus.scoring.negations import score_model
 from negfocus.training.gather import Data, gather
-from negfocus.training.recipe import Format, Recipe
+from negfocus.training.recipe import Format, PaperRecipe, Recipe
 from negfocus_storage.folder import Folder, explained
 from negfocus_storage.lock import exclusive
 from negfocus_storage.registry import ModelRef, Registry
@@ -23,7 +23,7 @@ from negfocus_tasks.job import single_try
 @dataclass(frozen=True, slots=True)
 class Training:
     run_id: str
-    recipe: Recipe
+    recipe: Recipe | PaperRecipe
     data: str
     own: tuple[tuple[Format, str], ...]
     current: ModelRef

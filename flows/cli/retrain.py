@@ -1,7 +1,7 @@
 """`negfocus retrain`."""
 
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,12 +16,23 @@ def retrain(
     cd_sco: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Scopes in the *SEM 2012 format.")] = None,
     propbank: Annotated[list[str] | None, typer.Option(metavar="FILE", help="PropBank frames in JSON Lines.")] = None,
     pb_foc: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Foci in PB-FOC's format.")] = None,
-    recipe: Annotated[str | None, typer.Option(metavar="NAME", help="shipped, continue, or a TOML file.")] = None,
+    recipe: Annotated[
+        str | None, typer.Option(metavar="NAME", help="shipped, continue, paper, or a TOML file.")
+    ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="Start afresh from this Hugging Face name or folder.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Epochs in each stage.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Another random seed.")] = None,
+    variant: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Recipe paper: nn, nn+scope, nn+context or nn+scope+context.")
+    ] = None,
+    glove: Annotated[str | None, typer.Option(metavar="FILE", help="Recipe paper: GloVe's vectors, as text.")] = None,
+    elmo_options: Annotated[str | None, typer.Option(metavar="FILE", help="Recipe paper: ELMo's JSON file.")] = None,
+    elmo_weights: Annotated[str | None, typer.Option(metavar="FILE", help="Recipe paper: ELMo's HDF5 file.")] = None,
+    patience: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Recipe paper: stop after this many epochs with no gain.")
+    ] = None,
     data: runs.DataFolder = "data",
     registry: runs.RegistryUrl = None,
     checkpoints: Annotated[
@@ -35,7 +46,9 @@ def retrain(
     from negfocus.training.recipe import choose_recipe
     from negfocus_flows.runtime.server import prefect_api
 
-    choose_recipe(recipe, encoder, bool(labels or cd_sco or propbank or pb_foc), epochs, seed)
+    paper: dict[str, Any] = {"variant": variant, "patience": patience}
+    paper |= {"glove": glove, "elmo_options": elmo_options, "elmo_weights": elmo_weights}
+    choose_recipe(recipe, encoder, bool(labels or cd_sco or propbank or pb_foc), epochs, seed, **paper)
     with prefect_api(meanwhile=lambda: import_module("negfocus_flows.retrain")):
         from negfocus_flows.retrain import retrain as retrain_flow
 
@@ -54,5 +67,6 @@ def retrain(
             promote=promote,
             scheduler=scheduler,
             device=device.value,
+            **paper,
         )
     print(printable_lines(summary))

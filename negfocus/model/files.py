@@ -18,6 +18,7 @@ from negfocus.model.inputs import Floats
 SHIPPED = Path(__file__).parent / "shipped"
 FORMAT_VERSION = 1
 MANIFEST, WEIGHTS, TOKENIZER = "model.json", "weights.safetensors", "tokenizer.json"
+PAPER = "paper.json"  # only in a model with the paper's networks, whose files' names all start with "paper"
 SCALE = ":scale"
 
 

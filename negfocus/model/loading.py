@@ -1,22 +1,19 @@
-"""From a model folder to a predictor on a device."""
+"""From a model's files to a predictor on a device."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from tokenizers import Tokenizer
 
 from negfocus.errors import NegfocusError
 from negfocus.model.backend import Backend
 from negfocus.model.decoding import Chain
-from negfocus.model.files import TOKENIZER, WEIGHTS, read_model, unpack_weights
+from negfocus.model.files import TOKENIZER, WEIGHTS, Manifest, unpack_weights
 from negfocus.model.inputs import Floats, Speller
 from negfocus.model.onnx_backend import OnnxBackend
 from negfocus.model.predictor import Predictor
 
 
-def load_predictor(folder: Path, device: str, threads: int) -> tuple[Predictor, str]:
-    """The predictor and the model's version."""
-    manifest, files = read_model(folder)
+def load_predictor(manifest: Manifest, files: Mapping[str, bytes], device: str, threads: int) -> Predictor:
     weights = unpack_weights(files[WEIGHTS])
     backend: Backend
     if device == "cpu":
@@ -28,7 +25,7 @@ def load_predictor(folder: Path, device: str, threads: int) -> tuple[Predictor, 
     else:
         raise NegfocusError(f"There is no device {device!r}. Choose cpu, cuda, cuda:N or cpu-float.")
     roles, scope = _chain(weights, "role_crf"), _chain(weights, "scope_crf")
-    return Predictor(backend, speller_of(files), roles, scope, manifest.calibration), manifest.version
+    return Predictor(backend, speller_of(files), roles, scope, manifest.calibration)
 
 
 def speller_of(files: Mapping[str, bytes]) -> Speller:

@@ -2,17 +2,22 @@
 
 from pathlib import Path
 
+from negfocus.paper.train import train_paper
 from negfocus.training.calibration import calibrate
 from negfocus.training.export import export
 from negfocus.training.gather import Data
 from negfocus.training.loop import Progress, fit
-from negfocus.training.recipe import Recipe
+from negfocus.training.recipe import PaperRecipe, Recipe
 from negfocus.training.schedule import plan_epochs
 from negfocus.training.start import from_encoder, from_model
 
 
-def train_model(recipe: Recipe, data: Data, current: Path, device: str, work: Path, progress: Progress) -> Path:
+def train_model(
+    recipe: Recipe | PaperRecipe, data: Data, current: Path, device: str, work: Path, progress: Progress
+) -> Path:
     """`work` keeps the checkpoint, and gets the model."""
+    if isinstance(recipe, PaperRecipe):
+        return train_paper(recipe, data, current, device, work, progress)
     if recipe.encoder:
         network, speller = from_encoder(recipe.encoder, recipe.layers, recipe.settings)
     else:

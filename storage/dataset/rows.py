@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from negfocus.negation import Negation
 from negfocus.text.cues import may_negate
+from negfocus.text.neighbours import Neighbours, neighbours_of
 from negfocus.text.sentences import split_sentences
 from negfocus_storage.dataset.runs import Tally
 from negfocus_storage.readers import to_document
@@ -28,6 +29,7 @@ class ShardRows:
         self.tally = Tally()
         self.sentences: list[str] = []
         self.starts: list[int] = []
+        self.neighbours: list[Neighbours] = []  # each sentence's, only for a model that reads them
         self._owners: list[dict[str, Any]] = []  # each sentence's document
         self._documents: list[dict[str, Any]] = []
         self._rejects: list[Reject] = []
@@ -37,7 +39,9 @@ class ShardRows:
         return len(self._documents) + len(self._rejects)
 
     @classmethod
-    def read(cls, records: Iterable[Record | Reject], options: ReadOptions) -> "ShardRows":
+    def read(
+        cls, records: Iterable[Record | Reject], options: ReadOptions, with_neighbours: bool = False
+    ) -> "ShardRows":
         rows = cls()
         for record in records:
             item = to_document(record, options) if isinstance(record, Record) else record
@@ -46,10 +50,10 @@ class ShardRows:
                 rows.tally.rejects[item.kind] += 1
                 rows.tally.examples.setdefault(item.kind, f"{item.source}, {item.place}: {item.reason}")
             else:
-                rows._add(item, options.keep_text)
+                rows._add(item, options.keep_text, with_neighbours)
         return rows
 
-    def _add(self, document: Document, keep_text: bool) -> None:
+    def _add(self, document: Document, keep_text: bool, with_neighbours: bool) -> None:
         text, spans = document.text, split_sentences(document.text)
         text_hash = _digest(text)
         counts = {"words": len(text.split()), "sentences": len(spans)}
@@ -63,16 +67,19 @@ class ShardRows:
         self.tally.counts.update(counts, documents=1)
         if document.warning:
             self.tally.warnings[document.warning] += 1
-        for span in spans:
+        for place, span in enumerate(spans):
             if may_negate(sentence := span.of(text)):
                 self.sentences.append(sentence)
                 self.starts.append(span.start)
                 self._owners.append(row)
+                if with_neighbours:
+                    self.neighbours.append(neighbours_of(text, spans, place))
 
     def extend(self, other: "ShardRows") -> None:
         self.tally.add(other.tally)
         self.sentences += other.sentences
         self.starts += other.starts
+        self.neighbours += other.neighbours
         self._owners += other._owners
         self._documents += other._documents
         self._rejects += other._rejects
