@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: install demo test lint lock
+.PHONY: install allennlp demo test lint lock benchmark benchmark-spacy
 
 install: .venv/installed
 
@@ -9,6 +10,13 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+allennlp: .venv-allennlp/installed
+
+.venv-allennlp/installed: deploy/allennlp/requirements.txt
+	python=$$(deploy/allennlp/find-python) && "$$python" -m venv --clear .venv-allennlp
+	.venv-allennlp/bin/pip install --quiet --no-deps --no-compile --requirement $<
 	touch $@
 
 demo: install
@@ -26,6 +34,19 @@ lint: install
 
 test: lint
 	$(BIN)/pytest
+
+benchmark: install
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+benchmark-spacy: .venv-spacy/installed
+
+# spaCy's trained pipelines are not on PyPI.
+.venv-spacy/installed:
+	$(if $(CONDA),,$(error The parser rules need micromamba, mamba or conda. Install one, or name it with CONDA=PATH))
+	rm -rf .venv-spacy
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/.venv-spacy" --override-channels --channel conda-forge \
+		python=3.11 spacy=3.8 spacy-model-en_core_web_sm=3.8.0
+	touch $@
 
 # Resolves afresh, after a change to the dependencies in pyproject.toml.
 lock:

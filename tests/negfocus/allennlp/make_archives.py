@@ -20,7 +20,7 @@ FRAMES = [
 PIECES = (
     "[PAD] [UNK] [CLS] [SEP] [MASK] . the fer ##ry did not sail until mon ##day she will sing for money and he never"
 )
-PIECES += " dance ##s x ##x"
+PIECES += " dance ##s x ##x a b"  # AllenNLP probes a tokenizer with a and b
 
 
 def configs(bert):
