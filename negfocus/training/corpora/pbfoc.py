@@ -34,16 +34,19 @@ def read_pbfoc(path: str) -> Iterator[Example]:
 
 def read_sentences(path: str) -> list[Sentence]:
     """A target is a sentence with a negated verb marked. The others are context for the targets beside them."""
-    sentences = []
-    for number, rows in read_blocks(path):
+    blocks, sentences = list(read_blocks(path)), []
+    marked = {place for place, (_, rows) in enumerate(blocks) if marked_in(rows)}
+    for place, (number, rows) in enumerate(blocks):
         with at_line(path, number):
             own = without_ids(rows)
             if len(own[0]) < FIXED or any(len(row) != len(own[0]) for row in own):
                 raise ValueError(f"expected the same number of columns, at least {FIXED}, on every line")
             verb = next((i for i, row in enumerate(own) if row[FIXED:][-2:-1] == ["N"]), None)
-            if verb is None and marked_in(rows):
+            if verb is None and place in marked:
                 raise ValueError("a focus is marked, but no verb has N in the column before it")
-            sentences.append(Sentence(rows, None if verb is None else _example(own, verb)))
+            # The first and the last of three sentences may have a negated verb of their own, and are still context.
+            is_context = place not in marked and place - place % 3 + 1 in marked
+            sentences.append(Sentence(rows, None if verb is None or is_context else _example(own, verb)))
     context = ["", *map(_as_context, sentences), ""]
     return [
         replace(one, example=replace(one.example, previous=context[i], next=context[i + 2])) if one.example else one
