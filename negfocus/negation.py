@@ -1,7 +1,7 @@
 """The result that users see. Its fields are the dataset's columns of the same names."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from negfocus.analysis import Analysis
 from negfocus.spans import Span, join
 
 _PAIRS = {"(": ")", "[": "]", "“": "”", "‘": "’", '"': '"'}
+_CLOSERS = frozenset(_PAIRS.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class Negation:
         cue, verb = _span(analysis, analysis.cue), analysis.words[analysis.verb].span
         roles = [(label, _span(analysis, words)) for label, words in analysis.roles]
         scope = tuple(_span(analysis, words) for words in _runs(analysis))
+        focused = _span(analysis, focus.words)
         before = [span for label, span in roles if span < verb and label.removeprefix("ARG").isdigit()]
         return cls(
             sentence=sentence,
@@ -79,8 +81,8 @@ class Negation:
             roles=tuple(Argument(label, span.of(sentence), span.start, span.end) for label, span in roles),
             scope=scope,
             scope_text=join(scope, sentence),
-            focus=(_span(analysis, focus.words),),
-            focus_text=_span(analysis, focus.words).of(sentence),
+            focus=(focused,),
+            focus_text=focused.of(sentence),
             focus_role=focus.label,
             focus_confidence=focus.confidence,
             mood=analysis.mood,
@@ -102,8 +104,14 @@ class Negation:
 
     def to_row(self) -> dict[str, Any]:
         """The columns, as plain values."""
-        row = {name: getattr(self, name) for name in self.__slots__ if name not in ("affirmative_reason", "runners_up")}
-        return row | {name: [asdict(item) for item in row[name]] for name in ("roles", "scope", "focus")}
+        row = _fields(self)
+        del row["affirmative_reason"], row["runners_up"]
+        return row | {name: list(map(_fields, row[name])) for name in ("roles", "scope", "focus")}
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    """Several times as fast as `dataclasses.asdict`, which copies every value."""
+    return {name: getattr(item, name) for name in item.__slots__}
 
 
 def _runs(analysis: Analysis) -> Iterator[range]:
@@ -117,6 +125,8 @@ def _runs(analysis: Analysis) -> Iterator[range]:
 def _span(analysis: Analysis, words: range) -> Span:
     """The words' place, widened to take in the other half of a bracket or quotation mark among them."""
     text, start, end = analysis.sentence, analysis.words[words[0]].start, analysis.words[words[-1]].end
+    if text[start - 1 : start] not in _PAIRS and text[end : end + 1] not in _CLOSERS:
+        return Span(start, end)
     for opener, closer in _PAIRS.items():
         opened, closed = text.count(opener, start, end), text.count(closer, start, end)
         odd = opener == closer and opened % 2 == 1

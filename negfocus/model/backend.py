@@ -1,8 +1,9 @@
 """What runs the network's four steps."""
 
+from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
 
-from negfocus.model.inputs import Floats
+from numpy.typing import NDArray
 
 Step = Literal["words", "verbs", "frames", "focus"]
 STEPS: tuple[Step, ...] = ("words", "verbs", "frames", "focus")
@@ -12,7 +13,10 @@ class Backend(Protocol):
     batch_pieces: int  # the most word pieces in a batch, padding included
 
     def run(self, step: Step, *inputs: Any) -> list[Any]:
-        """The outputs stay on the device. Raises `MemoryError` if the batch does not fit there."""
+        """The outputs stay on the device."""
 
-    def fetch(self, output: Any) -> Floats:
+    def bounded(self) -> AbstractContextManager[None]:
+        """Inside it, running out of the device's memory raises `MemoryError`."""
+
+    def fetch(self, output: Any) -> NDArray[Any]:
         """An output as a NumPy array."""

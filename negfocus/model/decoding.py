@@ -1,11 +1,18 @@
-"""Batched decoding of the CRFs that pytorch-crf trained, in NumPy so that the CPU path needs no torch."""
+"""Batched decoding of the CRFs that pytorch-crf trained, where their emissions are: in NumPy, or on torch's device."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from negfocus.model.inputs import Floats, Ints
+
+Array = Any  # NumPy's or torch's. Only what the two have in common is used.
+
+
+def library_of(array: Array) -> Any:
+    return np if isinstance(array, np.ndarray) else import_module("torch")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,58 +23,51 @@ class Chain:
     steps: Floats  # (before, after)
     end: Floats
 
-    def best(self, emissions: Floats, lengths: Ints) -> list[list[int]]:
+    def best(self, emissions: Array, lengths: Ints) -> list[list[int]]:
         """Each row's likeliest tags."""
-        rows, words, tags = emissions.shape
-        into = np.ascontiguousarray(self.steps.T)
-        score = self.start + emissions[:, 0]
-        came_from = np.empty((words, rows, tags), dtype=np.int64)
-        for word in range(1, words):
-            paths = score[:, None, :] + into  # (rows, after, before)
-            came_from[word] = paths.argmax(axis=2)
-            reached = np.take_along_axis(paths, came_from[word][..., None], axis=2)[..., 0] + emissions[:, word]
-            score = np.where((word < lengths)[:, None], reached, score)
-        tag = (score + self.end).argmax(axis=1)
-        path = np.empty((rows, words), dtype=np.int64)
-        for word in range(words - 1, 0, -1):
-            path[:, word] = tag
-            tag = np.where(word < lengths, came_from[word, np.arange(rows), tag], tag)
-        path[:, 0] = tag
-        return [row[:length] for row, length in zip(path.tolist(), lengths, strict=True)]
+        return [row[:length] for row, length in zip(self.paths(emissions, lengths).tolist(), lengths, strict=True)]
 
-    def onward(self, emissions: Floats, lengths: Ints) -> "Posterior":
-        """The same distribution as a Markov chain from left to right, by the backward algorithm."""
-        steps, end = np.exp(self.steps.astype(np.float64)), np.exp(self.end.astype(np.float64))
-        ahead = np.exp(emissions.astype(np.float64) - emissions.max(axis=2, keepdims=True))
+    def paths(self, emissions: Array, lengths: Ints) -> Array:
+        """The same as (rows, words), with 0 past each row's end."""
+        xp, (start, steps, end), real = self._beside(emissions, lengths)
+        scores = [start + emissions[:, 0]]
+        for word in range(1, emissions.shape[1]):
+            reached = xp.amax(scores[-1].T[:, :, None] + steps[:, None, :], axis=0) + emissions[:, word]
+            scores.append(xp.where(real[:, word, None], reached, scores[-1]))
+        # Where each tag came from is worked out on the way back, and so only for the one that matters.
+        path = [(scores[-1] + end).argmax(axis=1)]
+        for word in range(emissions.shape[1] - 1, 0, -1):
+            before = (scores[word - 1] + steps.T[path[-1]]).argmax(axis=1)
+            path.append(xp.where(real[:, word], before, path[-1]))
+        return xp.stack(path[::-1], axis=1) * real
+
+    def chances(self, emissions: Array, lengths: Ints, path: Array) -> tuple[Array, Array]:
+        """For each word of a path of role tags, the probability of its tag, and that the role before it goes on.
+
+        The backward algorithm turns the CRF into a Markov chain, in which P(tag b at a word | tag a before it) is
+        `steps[a, b] * ahead[word, b] / totals[word, a]`.
+        """
+        xp = library_of(emissions)
+        emissions = xp.asarray(emissions, dtype=xp.float64)
+        _, parts, real = self._beside(emissions, lengths)
+        start, steps, end = map(xp.exp, parts)
+        ahead = xp.exp(emissions - xp.amax(emissions, axis=2, keepdims=True))
         ahead[:, -1] *= end
         for word in range(emissions.shape[1] - 2, -1, -1):
-            ahead[:, word] *= np.where((word + 1 < lengths)[:, None], ahead[:, word + 1] @ steps.T, end)
+            ahead[:, word] *= xp.where(real[:, word + 1, None], ahead[:, word + 1] @ steps.T, end)
             ahead[:, word] /= ahead[:, word].sum(axis=1, keepdims=True)
         totals = ahead @ steps.T + 1e-300
-        marginals = np.empty_like(ahead)
-        marginals[:, 0] = ahead[:, 0] * np.exp(self.start)
-        marginals[:, 0] /= marginals[:, 0].sum(axis=1, keepdims=True)
+        marginals = [ahead[:, 0] * start / (ahead[:, 0] @ start)[:, None]]
         for word in range(1, emissions.shape[1]):
-            marginals[:, word] = (marginals[:, word - 1] / totals[:, word]) @ steps * ahead[:, word]
-        return Posterior(steps, ahead, totals, marginals, lengths)
+            marginals.append((marginals[-1] / totals[:, word]) @ steps * ahead[:, word])
+        rows, words = (xp.arange(size, device=path.device) for size in path.shape)
+        rows, before = rows[:, None], xp.roll(path, 1, 1)
+        inside = before + before % 2
+        goes_on = steps[before, inside] * ahead[rows, words, inside] / totals[rows, words, before]
+        return xp.stack(marginals, axis=1)[rows, words, path], goes_on * (real & (words > 0))
 
-
-@dataclass(frozen=True, slots=True)
-class Posterior:
-    """P(tag b at a word | tag a before it) is `steps[a, b] * ahead[row, word, b] / totals[row, word, a]`."""
-
-    steps: NDArray[np.float64]
-    ahead: NDArray[np.float64]
-    totals: NDArray[np.float64]
-    marginals: NDArray[np.float64]
-    lengths: Ints
-
-    def of_span(self, row: int, words: range, begin: int) -> float:
-        """The probability that exactly these words bear the role that opens with tag `begin`."""
-        inside, before = begin + 1, begin
-        chance = self.marginals[row, words.start, begin]
-        for word in range(words.start + 1, min(words.stop + 1, self.lengths[row])):
-            goes_on = self.steps[before, inside] * self.ahead[row, word, inside] / self.totals[row, word, before]
-            chance *= goes_on if word < words.stop else 1 - goes_on
-            before = inside
-        return max(float(chance), 0.0)
+    def _beside(self, emissions: Array, lengths: Ints) -> tuple[Any, list[Array], Array]:
+        """The library, the three parts and the mask of real words, all on the device of the emissions."""
+        xp, device = library_of(emissions), emissions.device
+        parts = [xp.asarray(part, dtype=emissions.dtype, device=device) for part in (self.start, self.steps, self.end)]
+        return xp, parts, xp.asarray(np.arange(emissions.shape[1]) < lengths[:, None], device=device)

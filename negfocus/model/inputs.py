@@ -57,14 +57,18 @@ class Speller:
     def size(self, words: Sequence[Word]) -> int:
         return 2 + sum(len(self.spell(word.form)) for word in words)
 
+    def pieces(self, words: Sequence[Word]) -> tuple[list[int], list[int]]:
+        """A sentence's pieces, and the places between its words."""
+        ids, bounds = [self._open], [1]
+        for word in words:
+            ids += self.spell(word.form)
+            bounds.append(len(ids))
+        return [*ids, self._close], bounds
+
     def batch(self, sentences: Sequence[Sequence[Word]]) -> SentenceBatch:
         pieces, first, last = [], [], []
-        for words in sentences:
-            ids, bounds = [self._open], [1]
-            for word in words:
-                ids += self.spell(word.form)
-                bounds.append(len(ids))
-            pieces.append([*ids, self._close])
+        for ids, bounds in map(self.pieces, sentences):
+            pieces.append(ids)
             first.append(bounds[:-1])
             last.append([bound - 1 for bound in bounds[1:]])
         capitals = [[word.form.istitle() for word in words] for words in sentences]

@@ -1,11 +1,13 @@
-"""The tuned CPU path: ONNX Runtime, with the encoder's matrices in 8 bits."""
+"""The tuned CPU path: ONNX Runtime, with the encoder's matrices and the LSTMs in 8 bits."""
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from negfocus.model.backend import STEPS, Step
 from negfocus.model.files import SCALE, quantise
@@ -14,7 +16,7 @@ from negfocus.model.inputs import Floats, Ints
 INTEGERS = ":int8"
 GRAPH_WEIGHTS = "graphs.json"  # for each step, the weights that its graph leaves out
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits, which full-range weights would overflow.
-_TOP = 63
+TOP = 63
 
 
 class OnnxBackend:
@@ -29,7 +31,10 @@ class OnnxBackend:
     def run(self, step: Step, *inputs: Any) -> list[Any]:
         return self._words(*inputs) if step == "words" else self._run(step, *inputs)
 
-    def fetch(self, output: Floats) -> Floats:
+    def bounded(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def fetch(self, output: NDArray[Any]) -> NDArray[Any]:
         return output
 
     def _run(self, step: Step, *inputs: Any) -> list[Any]:
@@ -39,8 +44,8 @@ class OnnxBackend:
         # Activations are scaled to 8 bits over a whole call. With one call for each sentence, which is no slower on
         # one thread, a result does not depend on which other sentences share the batch.
         rows = [
-            self._run("words", pieces[[i], :size], attention[[i], :size], *(array[[i]] for array in per_word))
-            for i, size in enumerate(attention.sum(axis=1))
+            self._run("words", pieces[i, None, :size], attention[i, None, :size], *(a[i, None] for a in per_word))
+            for i, size in enumerate(attention.sum(axis=1).tolist())
         ]
         return [np.concatenate(outputs) for outputs in zip(*rows, strict=True)]
 
@@ -50,7 +55,7 @@ def _session(
 ) -> onnxruntime.InferenceSession:
     arrays: dict[str, Any] = {name: weights[name] for name in names if name in weights}
     for name in (name.removesuffix(INTEGERS) for name in names if name.endswith(INTEGERS)):
-        integers, arrays[name + SCALE] = quantise(weights[name], _TOP)
+        integers, arrays[name + SCALE] = quantise(weights[name], TOP)
         arrays[name + INTEGERS] = np.ascontiguousarray(integers.T)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

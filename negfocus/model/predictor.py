@@ -1,29 +1,24 @@
 """The network's steps in order, with decoding between them, over batches of like length."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from negfocus.analysis import Analysis, FocusChoice
+from negfocus.analysis import Analysis
 from negfocus.model.backend import Backend
-from negfocus.model.confidence import Calibration, Evidence
-from negfocus.model.decoding import Chain
-from negfocus.model.inputs import Floats, Speller, batch_candidates, batch_frames, by_length, focus_candidates, pad
-from negfocus.model.labels import MOODS, PARTS_OF_SPEECH, VERB, WordRole, roles_to_tags, tags_to_roles
-from negfocus.model.windows import Window, windows
+from negfocus.model.confidence import Calibration
+from negfocus.model.decoding import Array, Chain, library_of
+from negfocus.model.encoding import Encoded
+from negfocus.model.inputs import CandidateBatch, FrameBatch, Ints, Speller, by_length, pad
+from negfocus.model.labels import FOCUS_LABELS, ROLES, VERB, WordRole, can_be_focus, roles_to_tags
+from negfocus.model.predictions import Frames, Predictions
 
 _NEVER = -1e4
+_OPENS_CANDIDATE = np.array([False, *(flag for label in ROLES for flag in (can_be_focus(label), False))])
 
 # For each sentence's words and the place of its negated verb, that verb's roles: disjoint, in order, and from `ROLES`.
 RoleLabeller = Callable[[Sequence[tuple[Sequence[str], int]]], list[list[WordRole]]]
-
-
-class _Negated(NamedTuple):
-    row: int  # the window's, in its batch
-    cue: range
-    verb: int
-    chance: float
 
 
 class Predictor:
@@ -33,114 +28,109 @@ class Predictor:
         self.backend = backend
         self.speller = speller
         self.labeller: RoleLabeller | None = None  # stands in for the network's own roles
-        self._roles = roles
+        self.roles = roles
         self.scope = scope
         self.calibration = calibration
 
     def analyse(self, sentences: Sequence[str]) -> list[list[Analysis]]:
-        """Each sentence's negated verbs, in order. A repeated sentence is analysed once."""
-        found: dict[str, dict[int, Analysis]] = {sentence: {} for sentence in sentences}
-        pending = [window for sentence in found for window in windows(sentence, self.speller)]
-        for group in by_length([window.size for window in pending], self.backend.batch_pieces):
-            for analysis in self._fitting([pending[position] for position in group]):
-                # A verb under two cues ("is neither fair nor legal") is one negation, under the first.
-                verbs, place = found[analysis.sentence], analysis.words[analysis.verb].start
-                verbs[place] = min(verbs.get(place, analysis), analysis, key=lambda a: a.words[a.cue.start].start)
-        return [[found[sentence][place] for place in sorted(found[sentence])] for sentence in sentences]
+        return list(self.predict(Encoded(sentences, self.speller)))
 
-    def _fitting(self, batch: list[Window]) -> list[Analysis]:
+    def predict(self, encoded: Encoded) -> Predictions:
+        groups = by_length(encoded.sizes.tolist(), self.backend.batch_pieces)
+        batches = [frames for group in groups for frames in self._fitting(encoded, np.array(group))]
+        return Predictions(encoded, batches, self.calibration)
+
+    def _fitting(self, encoded: Encoded, windows: Ints) -> list[Frames]:
         try:
-            return self._batch(batch)
+            with self.backend.bounded():
+                return self._batch(encoded, windows)
         except MemoryError:
-            if len(batch) == 1:
+            if len(windows) == 1:
                 raise
         # Outside the handler, whose traceback would keep the failed batch's tensors alive.
-        half = len(batch) // 2
-        self.backend.batch_pieces = min(self.backend.batch_pieces, half * batch[-1].size)
-        return self._fitting(batch[:half]) + self._fitting(batch[half:])
+        half = len(windows) // 2
+        self.backend.batch_pieces = min(self.backend.batch_pieces, half * int(encoded.sizes[windows[-1]]))
+        return self._fitting(encoded, windows[:half]) + self._fitting(encoded, windows[half:])
 
-    def _batch(self, batch: list[Window]) -> list[Analysis]:
+    def _batch(self, encoded: Encoded, windows: Ints) -> list[Frames]:
         run, fetch = self.backend.run, self.backend.fetch
-        words, tag_scores = run("words", *self.speller.batch([window.words for window in batch]))
-        negated = self._verbs(batch, words)
-        if not negated:
+        sentences, punctuation, wordlike = encoded.batch(windows)
+        words, tag_scores = run("words", *sentences)
+        places = np.arange(words.shape[1])
+
+        rows, cues = encoded.cues(windows)
+        in_cue = (cues[:, :1] <= places) & (places < cues[:, 1:])
+        verb_scores = fetch(run("verbs", words[rows], cues[:, 0].copy(), encoded.lengths[windows[rows]])[0])
+        negating, verbs = ((verb_scores > 0) & wordlike[rows] & ~in_cue).nonzero()
+        if not len(verbs):
             return []
-        rows, cues, verbs, _ = zip(*negated, strict=True)
-        words, width = words[list(rows)], words.shape[1]
-        frames = batch_frames(verbs, cues, [len(batch[row].words) for row in rows], ["news"] * len(rows), width)
-        states, *outputs = run("frames", words, *frames)
-        role_scores, scope_scores, mood_scores = map(fetch, outputs)
-        for i, (row, cue, verb, _) in enumerate(negated):
-            _constrain(role_scores[i], scope_scores[i], batch[row], cue, verb)
+        rows, in_cue = rows[negating], in_cue[negating]
+        words, windows = words[rows], windows[rows]
+        lengths = encoded.lengths[windows]
+
+        frames = FrameBatch(verbs.copy(), in_cue.astype(np.int64), lengths, np.zeros_like(lengths))
+        states, role_scores, scope_scores, mood_scores = run("frames", words, *frames)
+        role_scores, scope_scores = _constrained(
+            role_scores, scope_scores, in_cue, places == verbs[:, None], punctuation[rows]
+        )
         if self.labeller:
-            given = self.labeller([([word.form for word in batch[row].words], verb) for row, _, verb, _ in negated])
-            for scores, own in zip(role_scores, given, strict=True):
-                _impose(scores, own)
-        role_tags = self._roles.best(role_scores, frames.length)
-        scopes = self.scope.best(scope_scores, frames.length)
-        posterior = self._roles.onward(role_scores, frames.length)
-        roles = [tags_to_roles(tags) for tags in role_tags]
-        candidates = [focus_candidates(verb, own) for verb, own in zip(verbs, roles, strict=True)]
-        focus_scores = fetch(run("focus", words, states, pad(scopes, width), *batch_candidates(candidates))[0])
-        focus_scores[:, 0] += self.calibration.verb_bias
-
-        tags = fetch(tag_scores).argmax(axis=2).tolist()
-        analyses = []
-        for i, (row, cue, verb, chance) in enumerate(negated):
-            window = batch[row]
-            ranked = sorted(zip(focus_scores[i].tolist(), candidates[i], strict=False), key=lambda pair: -pair[0])
-            spans = [
-                1.0 if label == VERB else posterior.of_span(i, w, role_tags[i][w.start]) for _, (label, w) in ranked
-            ]
-            evidence = Evidence(tuple(score for score, _ in ranked), tuple(spans), chance)
-            foci = [
-                FocusChoice(*_trim(role, window), round(confidence, 4))
-                for (_, role), confidence in zip(ranked, self.calibration.confidences(evidence), strict=True)
-            ]
-            analyses.append(
-                Analysis(
-                    sentence=window.sentence,
-                    words=window.words,
-                    tags=tuple(PARTS_OF_SPEECH[tag] for tag in tags[row][: len(window.words)]),
-                    cue=cue,
-                    verb=verb,
-                    roles=tuple(_trim(role, window) for role in roles[i]),
-                    scope=frozenset(word for word, inside in enumerate(scopes[i]) if inside),
-                    mood=MOODS[mood_scores[i].argmax()],
-                    foci=tuple(foci),
-                    evidence=evidence,
-                )
+            given = self.labeller(
+                [
+                    ([word.form for word in encoded.words(w)], verb)
+                    for w, verb in zip(windows, verbs.tolist(), strict=True)
+                ]
             )
-        return analyses
+            _impose(role_scores, given)
+        path, scope = self.roles.paths(role_scores, lengths), self.scope.paths(scope_scores, lengths)
+        roles = fetch(path)
 
-    def _verbs(self, batch: list[Window], words: Any) -> list[_Negated]:
-        cues = [(row, cue) for row, window in enumerate(batch) for cue in window.cues]
-        places = np.array([cue.start for _, cue in cues], dtype=np.int64)
-        lengths = np.array([len(batch[row].words) for row, _ in cues], dtype=np.int64)
-        scores = self.backend.fetch(self.backend.run("verbs", words[[row for row, _ in cues]], places, lengths)[0])
+        focus_scores = fetch(run("focus", words, states, scope, *_candidates(verbs, roles))[0])
+        focus_scores[:, 0] += self.calibration.verb_bias
+        chances, goes_on = map(fetch, self.roles.chances(role_scores, lengths, path))
         return [
-            _Negated(row, cue, verb, 1 / (1 + np.exp(-float(line[verb]))))
-            for (row, cue), line, length in zip(cues, scores, lengths, strict=True)
-            for verb in np.flatnonzero(line[:length] > 0).tolist()
-            if verb not in cue and batch[row].words[verb].form[-1].isalpha()
+            Frames(
+                window=windows,
+                cue=cues[negating],
+                verb=verbs,
+                verb_score=verb_scores[negating, verbs],
+                mood=fetch(mood_scores.argmax(axis=1)),
+                tags=fetch(tag_scores.argmax(axis=2))[rows],
+                roles=roles,
+                scope=fetch(scope),
+                role_chances=chances,
+                goes_on=goes_on,
+                focus_scores=focus_scores,
+            )
         ]
 
 
-def _constrain(roles: Floats, scope: Floats, window: Window, cue: range, verb: int) -> None:
+def _constrained(
+    roles: Array, scope: Array, cue: NDArray[np.bool_], verb: NDArray[np.bool_], punctuation: NDArray[np.bool_]
+) -> tuple[Array, Array]:
     """No role holds the verb or the cue, or starts with punctuation. The scope has the verb and not the cue."""
-    roles[[verb, *cue], 1:] = _NEVER
-    roles[[i for i, word in enumerate(window.words) if word.is_punctuation], 1::2] = _NEVER
-    scope[verb, 0] = scope[cue.start : cue.stop, 1] = _NEVER
+    xp = library_of(roles)
+    roles, scope = (xp.asarray(scores, dtype=xp.float32, copy=True) for scores in (roles, scope))
+    roles[(*(cue | verb).nonzero(), slice(1, None))] = _NEVER
+    roles[(*punctuation.nonzero(), slice(1, None, 2))] = _NEVER
+    scope[(*verb.nonzero(), 0)] = scope[(*cue.nonzero(), 1)] = _NEVER
+    return roles, scope
 
 
-def _impose(scores: Floats, roles: Sequence[WordRole]) -> None:
+def _impose(scores: Array, roles: Sequence[Sequence[WordRole]]) -> None:
     """Leave these roles as the only path, so that the focus is chosen among them."""
+    tags = pad([roles_to_tags(own, scores.shape[1]) for own in roles])
     scores[:] = _NEVER
-    scores[np.arange(len(scores)), roles_to_tags(roles, len(scores))] = 0
+    scores[(*np.indices(tags.shape), tags)] = 0
 
 
-def _trim(role: WordRole, window: Window) -> WordRole:
-    label, words = role
-    while len(words) > 1 and window.words[words[-1]].is_punctuation:
-        words = words[:-1]
-    return label, words
+def _candidates(verbs: Ints, tags: Ints) -> CandidateBatch:
+    """`focus_candidates` for a whole batch, straight from the role tags."""
+    opens, width = _OPENS_CANDIDATE[tags], tags.shape[1]
+    rows, starts = opens.nonzero()
+    slots = opens.cumsum(axis=1)[rows, starts]
+    edges = np.where((tags > 0) & (tags % 2 == 0), width, np.arange(width))
+    next_edge = np.minimum.accumulate(np.pad(edges, [(0, 0), (0, 1)], constant_values=width)[:, ::-1], axis=1)[:, ::-1]
+    batch = np.zeros((3, len(tags), 1 + slots.max(initial=0)), dtype=np.int64)
+    batch[:, :, 0] = verbs, verbs + 1, np.full_like(verbs, FOCUS_LABELS.index(VERB))
+    batch[:, rows, slots] = starts, next_edge[rows, starts + 1], tags[rows, starts] // 2
+    return CandidateBatch(*batch)

@@ -1,9 +1,11 @@
 """The network under torch: half precision on CUDA, and the plain float reference on a CPU."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import torch
+from numpy.typing import NDArray
 from transformers import AutoConfig, AutoModel
 
 from negfocus.errors import NegfocusError
@@ -29,11 +31,15 @@ class TorchBackend:
 
     @torch.inference_mode()
     def run(self, step: Step, *inputs: Any) -> list[Any]:
-        try:
-            outputs = getattr(self._network, step)(*(torch.as_tensor(array, device=self._device) for array in inputs))
-        except torch.OutOfMemoryError as error:
-            raise MemoryError(str(error)) from None
+        outputs = getattr(self._network, step)(*(torch.as_tensor(array, device=self._device) for array in inputs))
         return list(outputs) if isinstance(outputs, tuple) else [outputs]
 
-    def fetch(self, output: torch.Tensor) -> Floats:
-        return output.float().cpu().numpy()
+    @contextmanager
+    def bounded(self) -> Iterator[None]:
+        try:
+            yield
+        except torch.OutOfMemoryError as error:
+            raise MemoryError(str(error)) from None
+
+    def fetch(self, output: torch.Tensor) -> NDArray[Any]:
+        return (output.float() if output.dtype == torch.float16 else output).cpu().numpy()

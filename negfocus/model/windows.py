@@ -14,10 +14,8 @@ _ROOM = WINDOW - 2  # less the encoder's opening and closing marks
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    sentence: str
     words: tuple[Word, ...]
     cues: tuple[range, ...]  # those that this window answers for
-    size: int  # in word pieces
 
 
 def windows(sentence: str, speller: Speller) -> Iterator[Window]:
@@ -31,5 +29,5 @@ def windows(sentence: str, speller: Speller) -> Iterator[Window]:
         reach = edges[stop] if stop == len(words) else edges[stop] - _ROOM // 3
         taken = max(1, bisect_right(cues, reach, key=lambda cue: edges[cue.stop]))
         inside = tuple(range(cue.start - first, cue.stop - first) for cue in cues[:taken])
-        yield Window(sentence, tuple(words[first:stop]), inside, edges[stop] - edges[first] + 2)
+        yield Window(tuple(words[first:stop]), inside)
         cues = cues[taken:]

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from negfocus.text.words import APOSTROPHES, BARE_CONTRACTED, Word, visible
 
 _SINGLE = frozenset({"not", "never", "nor", "neither"})
+_AFTER_AUXILIARY = "|".join(f"(?<={aux}nt)(?<![a-z]{aux}nt)" for aux in BARE_CONTRACTED.split("|"))
+# Opening with a plain letter lets the search skip from one to the next.
 _POSSIBLE = re.compile(
-    rf"n[{APOSTROPHES}]t(?![a-z])|(?<![a-z])(?:not|never|nor|neither|no\s+longer|cannot|(?:{BARE_CONTRACTED})nt)(?![a-z])",
-    re.IGNORECASE,
+    rf"[nN](?i:(?:[{APOSTROPHES}]t|(?<![a-z]n)(?:ot|ever|or|either|o\s+longer)|ot(?<=cannot)|t(?![a-z])(?:{_AFTER_AUXILIARY}))"
+    "(?![a-z]))"
 )
 
 

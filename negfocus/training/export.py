@@ -1,5 +1,6 @@
 """A trained network as a model folder, with weightless ONNX graphs for the CPU path."""
 
+import copy
 import io
 import json
 import warnings
@@ -10,17 +11,25 @@ import torch
 from torch import Tensor
 
 from negfocus.model.backend import Step
-from negfocus.model.files import SCALE, TOKENIZER, WEIGHTS, pack_weights, write_model
+from negfocus.model.files import TOKENIZER, WEIGHTS, pack_weights, write_model
 from negfocus.model.inputs import Speller, batch_candidates, batch_frames
 from negfocus.model.network import Network
-from negfocus.model.onnx_backend import GRAPH_WEIGHTS, INTEGERS
+from negfocus.model.onnx_backend import GRAPH_WEIGHTS
 from negfocus.text.words import split_words
+from negfocus.training.integers import use_integers
+from negfocus.training.pinning import pin_lstms
+
+_SAMPLE = "Officials did not say on Monday why the 12 ferries, which Ana Ruiz bought, would stay in port."
 
 
 def export(network: Network, speller: Speller, folder: Path) -> None:
-    network = network.cpu().eval()
-    graphs = {step: _graph(network, step, inputs) for step, inputs in _samples(network, speller).items()}
-    _use_integers(graphs["words"])
+    network = copy.deepcopy(network).cpu().eval()
+    samples = _samples(network, speller)
+    with torch.no_grad():
+        pin_lstms(network, lambda: (network.verbs(*samples["verbs"]), network.frames(*samples["frames"])))
+    graphs = {step: _graph(network, step, inputs) for step, inputs in samples.items()}
+    for graph in graphs.values():
+        use_integers(graph)
     files = {
         WEIGHTS: pack_weights({name: value.numpy() for name, value in network.state_dict().items()}),
         TOKENIZER: speller.tokenizer.to_str().encode(),
@@ -34,9 +43,12 @@ def export(network: Network, speller: Speller, folder: Path) -> None:
 @torch.no_grad()
 def _samples(network: Network, speller: Speller) -> dict[Step, list[Tensor]]:
     """Inputs to trace each step with."""
-    sentences = [torch.from_numpy(a) for a in speller.batch([split_words("It did not rain today."), split_words("No")])]
+    sample = split_words(_SAMPLE)
+    sentences = [torch.from_numpy(a) for a in speller.batch([sample, sample[:5]])]
     words, _ = network.words(*sentences)
-    frames = [torch.from_numpy(a) for a in batch_frames([3, 0], [range(2, 3)] * 2, [6, 1], ["news"] * 2, 6)]
+    frames = [
+        torch.from_numpy(a) for a in batch_frames([3, 3], [[2], [2]], [len(sample), 5], ["news"] * 2, len(sample))
+    ]
     candidates = batch_candidates([[("V", range(3, 4)), ("ARG0", range(1)), ("ARGM-TMP", range(4, 5))]] * 2)
     return {
         "words": sentences,
@@ -72,27 +84,6 @@ def _graph(network: Network, step: Step, inputs: list[Tensor]) -> onnx.ModelProt
     for node in model.graph.node:
         node.input[:] = [renamed.get(name, name) for name in node.input]
     return model
-
-
-def _use_integers(model: onnx.ModelProto) -> None:
-    """Turn each of the transformer's linear layers, a Transpose, a MatMul and an Add, into one 8-bit operator."""
-    graph = model.graph
-    weights = {weight.name: weight for weight in graph.initializer if weight.name.startswith("words.transformer.")}
-    makers = {name: node for node in graph.node for name in node.output}
-    for add in [node for node in graph.node if node.op_type == "Add" and node.input[0] in weights]:
-        product = makers.get(add.input[1])
-        transpose = makers.get(product.input[1]) if product and product.op_type == "MatMul" else None
-        if not product or not transpose or transpose.input[0] not in weights:
-            continue
-        weight = weights[transpose.input[0]]
-        add.op_type, add.domain = "DynamicQuantizeMatMul", "com.microsoft"
-        add.input[:] = [product.input[0], weight.name + INTEGERS, weight.name + SCALE, "", add.input[0]]
-        graph.initializer.add(name=weight.name + INTEGERS, data_type=onnx.TensorProto.INT8, dims=weight.dims[::-1])
-        graph.initializer.add(name=weight.name + SCALE, data_type=onnx.TensorProto.FLOAT, dims=weight.dims[:1])
-        graph.initializer.remove(weight)
-        graph.node.remove(product)
-        graph.node.remove(transpose)
-    model.opset_import.add(domain="com.microsoft", version=1)
 
 
 def _strip_weights(model: onnx.ModelProto) -> list[str]:

@@ -9,9 +9,11 @@ from torchcrf import CRF
 
 from negfocus.model.decoding import Chain
 from negfocus.model.labels import ROLE_TAGS, allowed_role_steps, roles_to_tags, tags_to_roles
+from negfocus.model.predictions import span_chance
 
 seeds = st.integers(0, 2**31)
 lengths = st.lists(st.integers(1, 4), min_size=1, max_size=3).map(np.array)
+libraries = st.sampled_from([np.asarray, torch.from_numpy])
 
 
 def random_chain(seed, lengths, tags=5):
@@ -20,18 +22,18 @@ def random_chain(seed, lengths, tags=5):
     return chain, 2 * draw((len(lengths), max(lengths), tags), np.float32)
 
 
-@given(seeds, lengths)
-def test_best_path_is_that_of_pytorch_crf(seed, lengths):
+@given(seeds, lengths, libraries)
+def test_best_path_is_that_of_pytorch_crf(seed, lengths, place):
     chain, emissions = random_chain(seed, lengths)
     crf = CRF(5, batch_first=True)
     parts = {"start_transitions": chain.start, "transitions": chain.steps, "end_transitions": chain.end}
     crf.load_state_dict({name: torch.from_numpy(part) for name, part in parts.items()})
     mask = torch.from_numpy(np.arange(max(lengths)) < lengths[:, None])
-    assert chain.best(emissions, lengths) == crf.decode(torch.from_numpy(emissions), mask)
+    assert chain.best(place(emissions), lengths) == crf.decode(torch.from_numpy(emissions), mask)
 
 
-@given(seeds, lengths, st.data())
-def test_span_probability_is_the_sum_over_all_paths(seed, lengths, data):
+@given(seeds, lengths, libraries, st.data())
+def test_span_probability_is_the_sum_over_all_paths(seed, lengths, place, data):
     chain, emissions = random_chain(seed, lengths, tags=3)
     start = data.draw(st.integers(0, lengths[0] - 1))
     stop = data.draw(st.integers(start + 1, lengths[0]))
@@ -43,13 +45,16 @@ def test_span_probability_is_the_sum_over_all_paths(seed, lengths, data):
     paths = list(product(range(3), repeat=lengths[0]))
     with_span = [p for p in paths if p[start:stop] == (1, *[2] * (stop - start - 1)) and p[stop : stop + 1] != (2,)]
     expected = sum(map(weight, with_span)) / sum(map(weight, paths))
-    assert chain.onward(emissions, lengths).of_span(0, range(start, stop), 1) == pytest.approx(expected, abs=1e-5)
+    path = np.zeros(emissions.shape[:2], dtype=np.int64)
+    path[0, : lengths[0]] = data.draw(st.sampled_from(with_span))
+    chances, goes_on = (part[0].tolist() for part in chain.chances(place(emissions), lengths, place(path)))
+    assert span_chance(range(start, stop), chances, goes_on) == pytest.approx(expected, abs=1e-5)
 
 
 @given(seeds)
 def test_the_shipped_crf_emits_only_valid_roles(model, seed):
     emissions = 50 * np.random.default_rng(seed).standard_normal((1, 12, ROLE_TAGS), np.float32)
-    [tags] = model._predictor._roles.best(emissions, np.array([12]))
+    [tags] = model._predictor.roles.best(emissions, np.array([12]))
     opens, follows = allowed_role_steps()
     assert opens[tags[0]] and follows[tags[:-1], tags[1:]].all()
     assert roles_to_tags(tags_to_roles(tags), 12) == tags

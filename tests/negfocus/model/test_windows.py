@@ -11,9 +11,9 @@ runs = st.tuples(st.sampled_from(["not ", "no longer ", "a ", "zq9xv7k "]), st.i
 
 @given(st.lists(runs, max_size=8))
 def test_each_cue_is_in_exactly_one_window_that_fits(model, parts):
-    text, speller = "".join(word * count for word, count in parts), model._predictor._speller
+    text, speller = "".join(word * count for word, count in parts), model._predictor.speller
     found, words = list(windows(text, speller)), split_words(text)
-    assert all(speller.size(window.words) == window.size <= WINDOW for window in found)
+    assert all(speller.size(window.words) <= WINDOW for window in found)
     cues = [(window.words[cue[0]], window.words[cue[-1]]) for window in found for cue in window.cues]
     assert cues == [(words[cue[0]], words[cue[-1]]) for cue in find_cues(words)]
 

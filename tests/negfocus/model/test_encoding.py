@@ -1,0 +1,44 @@
+"""The vectorised path against the plain one that training uses."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from negfocus.model.encoding import Encoded
+from negfocus.model.inputs import batch_candidates, focus_candidates, pad
+from negfocus.model.labels import ROLES, roles_to_tags
+from negfocus.model.predictor import _candidates
+from negfocus.model.windows import windows
+
+words = st.sampled_from(["It", "won’t", "no longer", "zq9xv7k", ",", "📉", "re\u00adopen", "U.S.", "a " * 170])
+sentences = st.lists(st.lists(words, max_size=6).map(" ".join), max_size=5)
+
+
+@given(sentences)
+def test_flat_arrays_give_back_every_window(model, texts):
+    speller, texts = model._predictor.speller, [*texts, "Not yet.", "Not yet."]
+    encoded = Encoded(texts, speller)
+    plain = [window for text in dict.fromkeys(texts) for window in windows(text, speller)]
+    rows = np.arange(len(plain))
+    assert [encoded.words(row) for row in rows] == [window.words for window in plain]
+    expected = speller.batch([window.words for window in plain])
+    assert [array.tolist() for array in encoded.batch(rows)[0]] == [array.tolist() for array in expected]
+    owners, cues = encoded.cues(rows)
+    assert [(row, range(*cue)) for row, cue in zip(owners, cues, strict=True)] == [
+        (row, cue) for row, window in enumerate(plain) for cue in window.cues
+    ]
+
+
+stretches = st.lists(st.tuples(st.sampled_from([None, *ROLES]), st.integers(1, 3)), min_size=1, max_size=5)
+
+
+@given(st.lists(stretches, min_size=1, max_size=3))
+def test_candidates_from_tags_are_those_from_roles(frames):
+    tags, expected = [], []
+    for frame in frames:
+        edges = np.cumsum([0] + [size for _, size in frame])
+        roles = [(label, range(edges[i], edges[i + 1])) for i, (label, _) in enumerate(frame) if label]
+        tags.append(roles_to_tags(roles, edges[-1]))
+        expected.append(focus_candidates(0, roles))
+    found = _candidates(np.zeros(len(frames), dtype=np.int64), pad(tags))
+    assert [array.tolist() for array in found] == [array.tolist() for array in batch_candidates(expected)]
