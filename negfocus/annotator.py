@@ -9,6 +9,7 @@ from negfocus.alternatives import find_alternative, verb_lemma
 from negfocus.analysis import Analysis
 from negfocus.display.results import Annotations, Negations
 from negfocus.instance import Instance
+from negfocus.model.encoding import Encoded
 from negfocus.model.files import PAPER, SHIPPED, read_model
 from negfocus.model.given import given_foci, given_scopes
 from negfocus.model.loading import load_predictor
@@ -59,12 +60,18 @@ class Model:
         return results
 
     def analyse(self, sentences: Sequence[str], neighbours: Sequence[Neighbours] = ()) -> list[list[Analysis]]:
-        """The network's part of `annotate`. This and the next two are for the project's own use: they may change.
+        """The network's part of `annotate`. This and the rest are for the project's own use: they may change.
 
         Only the paper's context variants read `neighbours`.
         """
-        found = self._predictor.analyse(sentences)
-        return self._paper.revise(found, neighbours or [("", "")] * len(found)) if self._paper else found
+        return list(self.infer(Encoded(sentences, self._predictor.speller), neighbours))
+
+    def infer(self, encoded: Encoded, neighbours: Sequence[Neighbours] = ()) -> Iterable[list[Analysis]]:
+        """The part of `analyse` that needs the device. The result can be sent to another worker to read."""
+        found = self._predictor.predict(encoded)
+        if not self._paper:
+            return found
+        return self._paper.revise(list(found), neighbours or [("", "")] * len(encoded.sentences))
 
     def scopes(self, instances: Sequence[Instance]) -> list[frozenset[int]]:
         """Given the words and the cue, the words in scope. An affixed cue's word is in it if its stem is."""

@@ -1,5 +1,7 @@
 """Run the network on a shard's sentences."""
 
+from collections.abc import Iterable
+
 from negfocus.analysis import Analysis
 from negfocus_storage.dataset.rows import ShardRows
 from negfocus_storage.dataset.runs import Tally
@@ -11,15 +13,15 @@ class Inferred:
     """Each sentence's analyses. Like `ShardRows`, it is not a dataclass so that Prefect leaves it alone."""
 
     def __init__(self) -> None:
-        self.analyses: list[list[Analysis]] = []
+        self.analyses: Iterable[list[Analysis]] = []
         self.tally = Tally()
 
 
 @step
 def infer(rows: ShardRows, job: Job, device: str) -> Inferred:
     inferred = Inferred()
-    if rows.sentences:
+    if rows.encoded:
         model = loaded_model(job.model, device)
         with timed(inferred.tally, "infer"):
-            inferred.analyses = model.analyse(rows.sentences, rows.neighbours)
+            inferred.analyses = model.infer(rows.encoded, rows.neighbours)
     return inferred

@@ -1,20 +1,17 @@
-"""Read a shard, split it into sentences, and keep those with a possible cue."""
+"""Read a shard, split it into sentences, and encode those with a possible cue."""
 
 import time
-from functools import lru_cache
 from itertools import islice
 
-from negfocus.model.files import PAPER
-from negfocus.paper.settings import Design
+from negfocus.model.encoding import Encoded
 from negfocus_storage.dataset.history import CUT_SHORT
 from negfocus_storage.dataset.rows import ShardRows
 from negfocus_storage.dataset.shards import LargeFile, Shard
 from negfocus_storage.dataset.spool import read_spool, split_file
-from negfocus_storage.folder import Folder
 from negfocus_storage.inputs import InputFile
 from negfocus_storage.readers import read_records
-from negfocus_storage.registry import ModelRef
 from negfocus_tasks.job import RETRIES, Job, describe_error, step, timed
+from negfocus_tasks.workers import model_needs
 
 
 @step
@@ -24,7 +21,7 @@ def split(large: LargeFile, job: Job) -> list[Shard]:
 
 @step
 def parse(shard: Shard, job: Job) -> ShardRows:
-    rows, context = ShardRows(), _reads_context(job.model)
+    rows, (speller, context) = ShardRows(), model_needs(job.model)
     with timed(rows.tally, "parse"):
         if shard.spool:
             rows.extend(ShardRows.read(read_spool(job.dataset, shard.spool), job.reading, context))
@@ -33,16 +30,9 @@ def parse(shard: Shard, job: Job) -> ShardRows:
             for file in shard.files:
                 if shard.limit is None or rows.records < shard.limit:
                     _add_file(rows, file, job, shard.limit and shard.limit - rows.records, context)
+        if rows.sentences:
+            rows.encoded = Encoded(rows.sentences, speller)
     return rows
-
-
-@lru_cache(maxsize=1)
-def _reads_context(model: ModelRef) -> bool:
-    """Found without loading the model, which a parsing worker may never need."""
-    if model.location is None:
-        return False
-    folder = Folder(model.location, scratch=".")
-    return folder.exists(PAPER) and Design.model_validate_json(folder.read(PAPER)).reads_context
 
 
 def _add_file(rows: ShardRows, file: InputFile, job: Job, limit: int | None, context: bool) -> None:

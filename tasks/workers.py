@@ -10,6 +10,10 @@ import httpx
 
 from negfocus.annotator import Model
 from negfocus.errors import NegfocusError
+from negfocus.model.files import PAPER, TOKENIZER
+from negfocus.model.inputs import Speller
+from negfocus.model.loading import speller_of
+from negfocus.paper.settings import Design
 from negfocus_storage.dataset.layout import MARKER, open_dataset
 from negfocus_storage.folder import explained
 from negfocus_storage.registry import ModelRef
@@ -22,6 +26,14 @@ def loaded_model(model: ModelRef, device: str) -> Model:
     """Loaded once for each worker, whose threads share it."""
     with _loading:
         return _load(model, device)
+
+
+@lru_cache(maxsize=1)
+def model_needs(model: ModelRef) -> tuple[Speller, bool]:
+    """The model's speller, and whether it reads neighbouring sentences. A parsing worker may never need the rest."""
+    with model.folder() as folder:
+        context = (folder / PAPER).exists() and Design.model_validate_json((folder / PAPER).read_bytes()).reads_context
+        return speller_of({TOKENIZER: (folder / TOKENIZER).read_bytes()}), context
 
 
 async def preload(model: ModelRef, device: str) -> str | None:

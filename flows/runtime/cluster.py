@@ -104,7 +104,10 @@ def _local(workers: int | None, gpus: list[str]) -> Iterator[str]:
         "temporary-directory": tempfile.gettempdir(),
         "distributed.scheduler.allowed-failures": 0,  # the flow retries, and finds the input at fault
         "distributed.worker.preload": ["negfocus_flows.runtime.worker_setup"],
+        # Nobody watches this cluster's dashboard, and its monitors would take time from the work.
         "distributed.worker.profile.enabled": False,
+        "distributed.admin.tick.interval": "500ms",
+        "distributed.admin.system-monitor.interval": "5s",
         # Dask's own setting makes glibc map every tensor afresh, and page faults then take a quarter of the time.
         "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
         "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,

@@ -1,5 +1,7 @@
 """Runs a Prefect server on an inherited socket until standard input closes, as it does however the parent ends."""
 
+import asyncio
+import gc
 import os
 import shutil
 import socket
@@ -7,6 +9,21 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
+
+
+async def _create_tables() -> None:
+    """A database that will never be upgraded need not replay every migration, which takes most of a server's start."""
+    from prefect.server.database import provide_database_interface
+    from sqlalchemy.schema import CreateIndex, CreateTable
+
+    database = provide_database_interface()
+    engine = await database.engine()
+    async with engine.begin() as connection:
+        for table in database.Base.metadata.tables.values():
+            await connection.execute(CreateTable(table))
+            for index in sorted(table.indexes, key=lambda index: not index.unique):
+                await connection.execute(CreateIndex(index, if_not_exists=True))  # Prefect declares some twice
+    await engine.dispose()
 
 
 def main(descriptor: int, full: bool) -> None:
@@ -26,6 +43,7 @@ def main(descriptor: int, full: bool) -> None:
         os.environ |= {
             "PREFECT_HOME": home,
             "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{home}/prefect.db",
+            "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
             "PREFECT_SERVER_UI_ENABLED": "false",
             "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
         }
@@ -35,10 +53,15 @@ def main(descriptor: int, full: bool) -> None:
         prefect_home = Path(os.environ.get("PREFECT_HOME", "~/.prefect")).expanduser()
         os.environ.setdefault("PREFECT_SERVER_UI_STATIC_DIRECTORY", str(prefect_home / "ui"))
 
+    gc.disable()  # nearly half of the imports' time otherwise
     import uvicorn
     from prefect.server.api.server import create_app
 
+    if home:
+        asyncio.run(_create_tables())
     config = uvicorn.Config(create_app(final=True, webserver_only=not full), log_level="warning")
+    gc.freeze()
+    gc.enable()
     uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
     end(1)
 

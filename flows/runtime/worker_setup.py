@@ -1,5 +1,6 @@
 """Preloaded by each local worker."""
 
+import gc
 import signal
 
 from distributed import Worker
@@ -8,3 +9,4 @@ from distributed import Worker
 def dask_setup(worker: Worker) -> None:
     # Ctrl-C reaches the whole process group. The flow's process answers it, and stops the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # a shard's rows hold no cycles, and each full collection walks all of Prefect

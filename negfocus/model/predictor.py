@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from negfocus.analysis import Analysis
 from negfocus.model.backend import Backend
 from negfocus.model.confidence import Calibration
 from negfocus.model.decoding import Array, Chain, library_of
@@ -31,9 +30,6 @@ class Predictor:
         self.roles = roles
         self.scope = scope
         self.calibration = calibration
-
-    def analyse(self, sentences: Sequence[str]) -> list[list[Analysis]]:
-        return list(self.predict(Encoded(sentences, self.speller)))
 
     def predict(self, encoded: Encoded) -> Predictions:
         groups = by_length(encoded.sizes.tolist(), self.backend.batch_pieces)

@@ -1,5 +1,6 @@
 """The network that training starts from."""
 
+import re
 from pathlib import Path
 
 import torch
@@ -15,9 +16,15 @@ from negfocus.model.torch_backend import build_network
 from negfocus.training.settings import Settings
 
 
-def from_model(folder: Path, settings: Settings) -> tuple[Network, Speller]:
+def from_model(folder: Path, settings: Settings, layers: int | None = None) -> tuple[Network, Speller]:
+    """A trained model, pruned to its encoder's lowest `layers` if they are given."""
     manifest, files = read_model(folder)
-    return build_network(manifest.encoder, unpack_weights(files[WEIGHTS]), settings.dropout), speller_of(files)
+    encoder, weights = manifest.encoder, unpack_weights(files[WEIGHTS])
+    if layers and layers < AutoConfig.for_model(**encoder).num_hidden_layers:
+        encoder = encoder | {"num_hidden_layers": layers}
+        numbers = {name: re.search(r"\.transformer\..*layers?\.(\d+)\.", name) for name in weights}
+        weights = {name: weights[name] for name, number in numbers.items() if not number or int(number[1]) < layers}
+    return build_network(encoder, weights, settings.dropout), speller_of(files)
 
 
 def from_encoder(encoder: str, layers: int | None, settings: Settings) -> tuple[Network, Speller]:

@@ -21,7 +21,7 @@ def train_model(
     if recipe.encoder:
         network, speller = from_encoder(recipe.encoder, recipe.layers, recipe.settings)
     else:
-        network, speller = from_model(current, recipe.settings)
+        network, speller = from_model(current, recipe.settings, recipe.layers)
     epochs = plan_epochs(recipe, data.corpora, data.own)
     fit(network.to(device), speller, epochs, recipe.settings, work / "checkpoint.safetensors", progress)
     export(network, speller, work / "model")

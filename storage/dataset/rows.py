@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from negfocus.model.encoding import Encoded
 from negfocus.negation import Negation
 from negfocus.text.cues import may_negate
 from negfocus.text.neighbours import Neighbours, neighbours_of
@@ -28,6 +29,7 @@ class ShardRows:
         self.inputs: dict[str, str] = {}
         self.tally = Tally()
         self.sentences: list[str] = []
+        self.encoded: Encoded | None = None  # the sentences, if any, once all are read
         self.starts: list[int] = []
         self.neighbours: list[Neighbours] = []  # each sentence's, only for a model that reads them
         self._owners: list[dict[str, Any]] = []  # each sentence's document

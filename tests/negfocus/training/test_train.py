@@ -10,6 +10,8 @@ from negfocus.training.calibration import fit_calibration
 from negfocus.training.corpora.labels import read_labels
 from negfocus.training.gather import PACKAGED, Data
 from negfocus.training.recipe import Recipe
+from negfocus.training.settings import Settings
+from negfocus.training.start import from_model
 from negfocus.training.train import train_model
 from tests.tiny import save_tiny_encoder
 
@@ -44,6 +46,12 @@ def test_resumed_training_gives_the_same_model_as_unbroken_training(encoder, tmp
     resumed = train(encoder, tmp_path / "broken", 4, die_at_the_second, checkpoint_seconds=0)
     assert steps == [1, 2, 3, 4]
     assert resumed.version == train(encoder, tmp_path / "whole", 4).version
+
+
+def test_pruning_keeps_the_lowest_layers_as_they_were_trained():
+    whole, pruned = (from_model(SHIPPED, Settings(), layers)[0].state_dict() for layers in (None, 2))
+    assert {name.split(".")[4] for name in whole.keys() - pruned.keys()} == {"2", "3", "4", "5"}
+    assert all(value.equal(whole[name]) for name, value in pruned.items())
 
 
 def test_a_missing_encoder_is_named(tmp_path):

@@ -1,0 +1,36 @@
+"""The shipped encoder alone, on sentences that are already word pieces, with one process for each core or GPU."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from rivals.cores import Outcome, on_cores
+
+from negfocus.model.encoding import Encoded
+from negfocus.model.inputs import by_length
+from negfocus.model.predictor import Predictor
+from negfocus_storage.registry import ModelRef
+
+
+def encoder_alone(model: ModelRef, device: str, sentences: Sequence[str], processes: int) -> tuple[float, Outcome]:
+    """Sentences a second, and what it took."""
+    shares = [sentences[number::processes] for number in range(processes)]
+    outcome = on_cores(partial(_load, model, device), _encode, shares)
+    return sum(outcome.results), outcome
+
+
+def _load(model: ModelRef, device: str) -> Predictor:
+    loaded = model.load(device)
+    loaded.annotate(["The first call is not timed."])
+    return loaded._predictor
+
+
+def _encode(predictor: Predictor, sentences: Sequence[str]) -> float:
+    backend, encoded = predictor.backend, Encoded(sentences, predictor.speller)
+    batches = [encoded.batch(np.array(group))[0] for group in by_length(encoded.sizes.tolist(), backend.batch_pieces)]
+    began = time.perf_counter()
+    for batch in batches:
+        _, tags = backend.run("words", *batch)
+    backend.fetch(tags)  # waits for a GPU to finish
+    return len(sentences) / (time.perf_counter() - began)
