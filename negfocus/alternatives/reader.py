@@ -16,7 +16,14 @@ from negfocus.alternatives.phrases import (
     uncapitalised,
     unquoted,
 )
-from negfocus.alternatives.subject import UNSPECIFIC, check_subject, find_subject, from_relative, inverted_subject
+from negfocus.alternatives.subject import (
+    UNSPECIFIC,
+    check_not_denied,
+    check_subject,
+    find_subject,
+    from_relative,
+    inverted_subject,
+)
 from negfocus.alternatives.verb_group import read_verb_group
 from negfocus.analysis import Analysis
 from negfocus.model.labels import WordRole
@@ -81,9 +88,9 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
         clause = _put_back(clause, [(part(role), role[1]) for role in moved], tokens)
     _check(clause, tokens[: place.start])
     if not relative:
+        check_not_denied(analysis, others)
         return clause
-    existential = any(token.form == "there" for token in tokens[max(place.start - 3, 0) : place.start])
-    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT", existential=existential)
+    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT")
 
 
 def _balanced(tokens: Phrase, span: range) -> Phrase:

@@ -1,23 +1,26 @@
 """Which words are the subject, and whether a sentence can be built on them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, NoAlternative
 from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag, uncapitalised, words
+from negfocus.analysis import Analysis
 from negfocus.model.labels import WordRole
 
 UNSPECIFIC = frozenset("those anyone anybody anything any someone somebody something everyone all every".split())
 _RELATIVES = ("who", "which", "that", "whom")
 _NOMINATIVES = ("i", "he", "she", "we", "they", "it", "you", "there")
 _TELLING = frozenset("told tells tell said says informed warned assured reminded promised added wrote".split())
+_FACTIVE = re.compile("kn[oe]w|reali[sz]|notic|mention|disclos|reveal|explain|underst|forg[eo]t|care")
 # What comes before a clause that is wished, feared, supposed or itself denied.
 _UNASSERTED = re.compile(
     r"\b(?:(?:if|unless|whether|lest|suppos\w+|imagin\w+|assum\w+|pretend\w*|hop(?:e|es|ed|ing)|wish\w*|ensur\w+|"
     r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|reason|myth|chance|possib\w+|den(?:y|ies|ied)|"
     r"provided|in case|"
     r"as long as|as though|(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|accept|believe|suggest|imply))(?: that)?|"
-    r"(?:so|condition|order|understanding) that|like)$"
+    r"(?:so|condition|order|understanding|not) that|like)$"
 )
 
 
@@ -70,7 +73,18 @@ def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRo
     return relative
 
 
-def from_relative(clause: Clause, *, set_off: bool, existential: bool) -> Clause:
+def check_not_denied(analysis: Analysis, others: Sequence[Analysis]) -> None:
+    """*We do not think that the rule does not apply* says nothing against the rule. *Did not know that* would."""
+    place = analysis.words[analysis.verb].start
+    for other in others:
+        if not _FACTIVE.match(other.words[other.verb].form.lower()) and any(
+            label in ("ARG1", "ARG2") and other.words[span[0]].start <= place <= other.words[span[-1]].start
+            for label, span in other.roles
+        ):
+            raise NoAlternative("the clause is part of what another negation denies")
+
+
+def from_relative(clause: Clause, *, set_off: bool) -> Clause:
     """*people who do not vote* says nothing of people at large, and *anyone who* says nothing of anyone."""
     subject = clause.subject
     if set_off:
@@ -78,7 +92,7 @@ def from_relative(clause: Clause, *, set_off: bool, existential: bool) -> Clause
     if subject.first in UNSPECIFIC or (subject.first in ("a", "an") and not clause.narrated):
         raise NoAlternative("the clause only narrows down a noun")
     bare = subject.tokens[0].tag in ("NN", "NNS", "JJ") and subject.first not in ("many", "several", "most")
-    if bare and (existential or not clause.is_past):
+    if bare:
         subject = subject.saying(words("some"), uncapitalised(subject.tokens))
     return replace(clause, subject=subject._replace(focus=False))
 

@@ -6,7 +6,7 @@ from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.kinds.opposites import PARTICIPLES, QUALITIES
 from negfocus.alternatives.kinds.temporal import YET
 from negfocus.alternatives.lexicon import antonyms
-from negfocus.alternatives.phrases import NOUNS, WH_WORDS, Phrase, forms, has_tag, words
+from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, WH_WORDS, Phrase, forms, has_tag, words
 from negfocus.alternatives.polarity import is_hedge
 
 _SETTINGS = frozenset({"now", "today", "here", "there", "right now", "back", "personally"})
@@ -109,6 +109,8 @@ def _opposite(phrase: Phrase, *, dummy: bool) -> tuple[Phrase, str] | None:
         if opposite := _antonym(word):
             if word in ("over", "there", "the same", "the case", "ok", "okay", "right", "present") and after:
                 return None
+            if word.endswith(" as") and (has_tag(after[:3], FINITE) or has_tag(after[:1], PREPOSITIONS)):
+                return None  # "the same as we were" has no "different from"
             if " " in word or word == "like" or _can_follow(word, after, dummy=dummy):
                 return degree + words(opposite) + after, _reason(word, opposite)
     return None

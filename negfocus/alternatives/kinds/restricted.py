@@ -124,6 +124,8 @@ def _restricts(focus: Part, clause: Clause) -> bool:
     if focus.label in ("ARGM-PRP", "ARGM-COM"):
         if clause.modal in ("can", "could"):  # "could not be reached for comment" was not reached at all
             return False
+        if clause.lemma == "be" and first.form == "to":  # "is not able today to ..." completes the adjective
+            return False
         return first.form in ("to", "for", "with", "alone") or focus.text.startswith("in order")
     # A place or a recipient restricts an event that has its object, but without one it is what the verb is about.
     whole = any(part.is_noun_phrase and part.is_argument and part is not focus for part in clause.rest)

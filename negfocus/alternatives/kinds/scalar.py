@@ -58,6 +58,8 @@ def scalar_subject(clause: Clause) -> Reading | None:
         return None
     if clause.modal not in (None, "will", "can", "could") or not clause.is_plural or clause.cue != "not":
         return None
+    if re.match("all (?:of )?th[eo]se ", subject.text):  # taken together, they did not
+        return None
     noun = subject.tokens[1:]
     other = _SUBJECTS[subject.first] + (" of" if noun[0].tag in ("DT", "PRP$") else "")
     if other.startswith("other") and noun[0].tag not in ("NN", "NNS", "JJ", "NNP", "NNPS"):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.negfocus.alternatives.bracketed import alternative, refusal
+from negfocus.alternatives import find_alternative
+from tests.negfocus.alternatives.bracketed import alternative, analysis, refusal
 
 
 @pytest.mark.parametrize(
@@ -8,7 +9,7 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
     [
         (
             "Police fined/VBD [A0 drivers] [R-A0 who] did not [V stop] [TMP* in time].",
-            "Drivers stopped, but not in time.",
+            "Some drivers stopped, but not in time.",
         ),
         ("We help/VBP [A0 people] [R-A0 who] don't [V have] [A1* a home].", "Some people lack a home."),
         ("[A1 The bridge], [R-A1 which] [V is] not [A2* safe/JJ], stays/VBZ shut/JJ.", "The bridge is unsafe."),
@@ -27,8 +28,29 @@ def test_a_relative_clause_speaks_only_of_its_antecedent(sentence, expected):
         ("They fear/VBP that [A1 the bridge] [V is] not [A2* safe/JJ].", "feared"),
         ("It does not mean/VB [A1 the bridge] [V is] not [A2* safe/JJ].", "not stated"),
         ("The mayor's/POS [A1 bridge] [V is] not [A2* safe/JJ].", "cut short"),
+        ("It is not that [A1 the bridge] [V is] not [A2* safe/JJ].", "not stated"),
         ("Did not [V pay] [TMP* on time].", "no subject"),
     ],
 )
 def test_a_clause_that_states_nothing_of_its_subject_is_refused(sentence, reason):
     assert reason in refusal(sentence)
+
+
+@pytest.mark.parametrize(("verb", "expected"), [("claim", None), ("know", "The bridge is unsafe.")])
+def test_a_clause_under_another_negation_stands_only_if_its_verb_takes_it_for_granted(verb, expected):
+    inner = analysis(f"They do not {verb} for a fact that [A1 the bridge] [V is] not [A2* safe/JJ].")
+    outer = analysis(f"[A0 They] do not [V {verb}] for a fact [A1* that the bridge is not safe/JJ].")
+    assert find_alternative(inner, [outer]).text == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "[A1 We] [V are] not [A2* the same/JJ as we were].",
+        "[A0* All of these efforts] did not [V persuade] [A1 the board].",
+        "[A1 We] [V are] not [A2 ready/JJ] [PRP* to sign/VB].",
+    ],
+)
+def test_nothing_is_weakened_or_restricted_that_the_sentence_denies_whole(sentence):
+    kind, text = alternative(sentence)
+    assert kind not in ("scalar", "restricted") and "different" not in (text or "")
