@@ -54,7 +54,6 @@ def read_options() -> argparse.Namespace:
     for name in ("--scope-epochs", "--focus-epochs", "--patience"):
         parser.add_argument(name, type=positive, metavar="N")
     parser.add_argument("--seed", type=int, metavar="N")
-    parser.add_argument("--bfloat16", action="store_true", default=None)
     return parser.parse_args()
 
 
@@ -62,7 +61,7 @@ def recipe_of(options: argparse.Namespace) -> PaperRecipe:
     paper = {name: getattr(options, name) for name in ("glove", "elmo_options", "elmo_weights", "patience")}
     recipe = choose_recipe(options.recipe, None, True, None, options.seed, variant="nn", **paper)
     assert isinstance(recipe, PaperRecipe)
-    cuts = {name: value for name in ("scope_epochs", "focus_epochs", "bfloat16") if (value := getattr(options, name))}
+    cuts = {name: value for name in ("scope_epochs", "focus_epochs") if (value := getattr(options, name))}
     return recipe.model_copy(update={"settings": recipe.settings.model_copy(update=cuts)})
 
 

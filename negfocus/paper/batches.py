@@ -43,7 +43,7 @@ def likeliest(tagger: Tagger, rows: Sequence[Row]) -> list[frozenset[int]]:
 @torch.no_grad()
 def log_chances(tagger: Tagger, rows: Sequence[Row], options: Sequence[Sequence[Collection[int]]]) -> list[list[float]]:
     """For each of a row's options, the log probability that exactly those words are inside."""
-    found = {}
+    found: dict[int, Tensor] = {}
     for group, emissions, mask in _emitted(tagger, rows):
         owners = [row for row, place in enumerate(group) for _ in options[place]]
         tags = to_tags([words for place in group for words in options[place]], emissions)

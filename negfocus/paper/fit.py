@@ -33,7 +33,7 @@ def fit(
         batches = _batches(rows, lesson.train, settings.batch, random.Random(f"{settings.seed} {epoch}"))
         tagger.train()
         for done, places in enumerate(batches, epoch * len(batches) + 1):
-            loss = _loss(tagger, [rows[i] for i in places], [lesson.inside[i] for i in places], settings.bfloat16)
+            loss = _loss(tagger, [rows[i] for i in places], [lesson.inside[i] for i in places])
             loss.backward()
             optimizer.step()
             optimizer.zero_grad()
@@ -63,9 +63,8 @@ def _batches(rows: Sequence[Row], places: Sequence[int], size: int, chance: rand
     return batches
 
 
-def _loss(tagger: Tagger, rows: Sequence[Row], inside: Inside, bfloat16: bool) -> torch.Tensor:
+def _loss(tagger: Tagger, rows: Sequence[Row], inside: Inside) -> torch.Tensor:
     batch = to_batch(rows, tagger.device)
-    with torch.autocast(tagger.device.type, torch.bfloat16, enabled=bfloat16):
-        emissions = tagger(batch)
+    emissions = tagger(batch)
     loss: torch.Tensor = -tagger.crf(emissions, to_tags(inside, emissions), batch.words.mask, reduction="mean")
     return loss

@@ -38,7 +38,6 @@ class PaperSettings(_Strict):
     patience: PositiveInt = 50
     scope_epochs: PositiveInt = 100  # at most; the focus network's limit is that of the authors' code
     focus_epochs: PositiveInt = 100
-    bfloat16: bool = False
     checkpoint_seconds: float = Field(default=120, ge=0)
 
 

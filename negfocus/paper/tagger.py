@@ -78,5 +78,5 @@ class Tagger(nn.Module):
         states = self.lstm(torch.cat([batch.words.vectors, *marks], dim=-1), batch.words.lengths)
         pooled = [context(side)[:, None] for context, side in zip(self.sides, batch.sides, strict=True)]
         joined = torch.cat([states, *(one.expand(-1, states.shape[1], -1) for one in pooled)], dim=-1)
-        emissions: Tensor = self.emissions(joined).float()
+        emissions: Tensor = self.emissions(joined)
         return emissions

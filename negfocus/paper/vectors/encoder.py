@@ -48,7 +48,7 @@ class Encoder:
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
         cut = [list(self._stretches(sentence)) for sentence in sentences]
         stretches = [stretch for own in cut for stretch in own]
-        found = {}
+        found: dict[int, Floats] = {}
         for group in by_length([self._speller.size(stretch) for stretch in stretches], _BATCH_PIECES):
             batch = self._speller.batch([stretches[place] for place in group])
             pieces, attention, first, last, _ = (torch.from_numpy(array).to(self._device) for array in batch)

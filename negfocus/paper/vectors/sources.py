@@ -46,10 +46,10 @@ class _PackedElmo:
         from negfocus.allennlp.elmo import Elmo
 
         self._folder = tempfile.TemporaryDirectory(prefix="negfocus-elmo-")
-        paths = [Path(self._folder.name, name) for name in (_ELMO_OPTIONS, _ELMO_WEIGHTS)]
-        for path in paths:
+        options, weights = (Path(self._folder.name, name) for name in (_ELMO_OPTIONS, _ELMO_WEIGHTS))
+        for path in (options, weights):
             path.write_bytes(files[path.name])
-        self._elmo = Elmo(*map(str, paths))
+        self._elmo = Elmo(str(options), str(weights))
         self.width = self._elmo.width
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
