@@ -40,12 +40,12 @@ benchmark: install
 
 benchmark-spacy: .venv-spacy/installed
 
-# spaCy's trained pipelines are not on PyPI.
+# spaCy's trained pipelines are not on PyPI. spaCy imports click without asking for it.
 .venv-spacy/installed:
 	$(if $(CONDA),,$(error The parser rules need micromamba, mamba or conda. Install one, or name it with CONDA=PATH))
 	rm -rf .venv-spacy
 	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/.venv-spacy" --override-channels --channel conda-forge \
-		python=3.11 spacy=3.8 spacy-model-en_core_web_sm=3.8.0
+		python=3.11 spacy=3.8 spacy-model-en_core_web_sm=3.8.0 click
 	touch $@
 
 # Resolves afresh, after a change to the dependencies in pyproject.toml.

@@ -48,7 +48,9 @@ def _bert_folder(bert: str, name: str) -> Path:
     if (Path(bert) / "config.json").is_file():
         return Path(bert)
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    disable_progress_bars()
     try:
         return Path(snapshot_download(bert, allow_patterns=_BERT_FILES))
     except Exception as error:  # the hub's own errors, and its HTTP client's
