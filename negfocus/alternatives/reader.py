@@ -90,7 +90,8 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     if not relative:
         check_not_denied(analysis, others)
         return clause
-    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT")
+    existential = any(token.form == "there" for token in tokens[max(place.start - 3, 0) : place.start])
+    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT", existential=existential)
 
 
 def _balanced(tokens: Phrase, span: range) -> Phrase:

@@ -84,7 +84,7 @@ def check_not_denied(analysis: Analysis, others: Sequence[Analysis]) -> None:
             raise NoAlternative("the clause is part of what another negation denies")
 
 
-def from_relative(clause: Clause, *, set_off: bool) -> Clause:
+def from_relative(clause: Clause, *, set_off: bool, existential: bool) -> Clause:
     """*people who do not vote* says nothing of people at large, and *anyone who* says nothing of anyone."""
     subject = clause.subject
     if set_off:
@@ -92,7 +92,8 @@ def from_relative(clause: Clause, *, set_off: bool) -> Clause:
     if subject.first in UNSPECIFIC or (subject.first in ("a", "an") and not clause.narrated):
         raise NoAlternative("the clause only narrows down a noun")
     bare = subject.tokens[0].tag in ("NN", "NNS", "JJ") and subject.first not in ("many", "several", "most")
-    if bare:
+    # A bare plural is read as "some" only of a past event. Of a state or a habit, it would be read as "all".
+    if bare and (existential or not clause.is_past or clause.lemma in ("be", "have")):
         subject = subject.saying(words("some"), uncapitalised(subject.tokens))
     return replace(clause, subject=subject._replace(focus=False))
 

@@ -19,7 +19,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 FORMAT_VERSION = 1
 MANIFEST, WEIGHTS, TOKENIZER = "model.json", "weights.safetensors", "tokenizer.json"
 PAPER = "paper.json"  # only in a model with the paper's networks, whose files' names all start with "paper"
-SCALE = ":scale"
+SCALE, DAMPING = ":scale", ":damping"  # after a matrix's name; the second is only for the 8-bit path
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from negfocus.model.backend import STEPS, Step
-from negfocus.model.files import SCALE, quantise
+from negfocus.model.files import DAMPING, SCALE, quantise
 from negfocus.model.inputs import Floats, Ints
 
 INTEGERS = ":int8"
@@ -55,7 +55,7 @@ def _session(
 ) -> onnxruntime.InferenceSession:
     arrays: dict[str, Any] = {name: weights[name] for name in names if name in weights}
     for name in (name.removesuffix(INTEGERS) for name in names if name.endswith(INTEGERS)):
-        integers, arrays[name + SCALE] = quantise(weights[name], TOP)
+        integers, arrays[name + SCALE] = quantise(weights[name] / weights.get(name + DAMPING, np.float32(1)), TOP)
         arrays[name + INTEGERS] = np.ascontiguousarray(integers.T)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

@@ -11,7 +11,7 @@ from negfocus.model.files import Manifest
 from negfocus.scoring.negations import Scorer
 from negfocus.training.examples import Example
 
-_VERB_BIASES = (0.0, -1.0, -2.0)
+_VERB_BIASES = (0.0, -1.0, -2.0, -3.0)
 _GRID = {
     "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],
     "span_power": [round(0.05 * i, 2) for i in range(41)],

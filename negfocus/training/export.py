@@ -4,6 +4,7 @@ import copy
 import io
 import json
 import warnings
+from itertools import islice
 from pathlib import Path
 
 import onnx
@@ -16,22 +17,27 @@ from negfocus.model.inputs import Speller, batch_candidates, batch_frames
 from negfocus.model.network import Network
 from negfocus.model.onnx_backend import GRAPH_WEIGHTS
 from negfocus.text.words import split_words
+from negfocus.training.corpora.labels import read_labels
+from negfocus.training.damping import find_damping
+from negfocus.training.gather import PACKAGED
 from negfocus.training.integers import use_integers
 from negfocus.training.pinning import pin_lstms
 
-_SAMPLE = "Officials did not say on Monday why the 12 ferries, which Ana Ruiz bought, would stay in port."
+_SAMPLE = PACKAGED / "written-1.jsonl.gz"  # to find how large the activations get
+_EVERY = 30
 
 
 def export(network: Network, speller: Speller, folder: Path) -> None:
     network = copy.deepcopy(network).cpu().eval()
     samples = _samples(network, speller)
     with torch.no_grad():
+        damping = find_damping(network, lambda: network.words(*samples["words"]))
         pin_lstms(network, lambda: (network.verbs(*samples["verbs"]), network.frames(*samples["frames"])))
     graphs = {step: _graph(network, step, inputs) for step, inputs in samples.items()}
     for graph in graphs.values():
-        use_integers(graph)
+        use_integers(graph, damping)
     files = {
-        WEIGHTS: pack_weights({name: value.numpy() for name, value in network.state_dict().items()}),
+        WEIGHTS: pack_weights({name: value.numpy() for name, value in (network.state_dict() | damping).items()}),
         TOKENIZER: speller.tokenizer.to_str().encode(),
         GRAPH_WEIGHTS: json.dumps({step: _strip_weights(graph) for step, graph in graphs.items()}).encode(),
         **{f"{step}.onnx": graph.SerializeToString() for step, graph in graphs.items()},
@@ -43,13 +49,14 @@ def export(network: Network, speller: Speller, folder: Path) -> None:
 @torch.no_grad()
 def _samples(network: Network, speller: Speller) -> dict[Step, list[Tensor]]:
     """Inputs to trace each step with."""
-    sample = split_words(_SAMPLE)
-    sentences = [torch.from_numpy(a) for a in speller.batch([sample, sample[:5]])]
+    sample = [split_words(example.text) for example in islice(read_labels(str(_SAMPLE)), 0, None, _EVERY)]
+    sentences = [torch.from_numpy(a) for a in speller.batch(sample)]
     words, _ = network.words(*sentences)
+    rows, lengths = len(sample), [len(one) for one in sample]
     frames = [
-        torch.from_numpy(a) for a in batch_frames([3, 3], [[2], [2]], [len(sample), 5], ["news"] * 2, len(sample))
+        torch.from_numpy(a) for a in batch_frames([2] * rows, [[1]] * rows, lengths, ["news"] * rows, max(lengths))
     ]
-    candidates = batch_candidates([[("V", range(3, 4)), ("ARG0", range(1)), ("ARGM-TMP", range(4, 5))]] * 2)
+    candidates = batch_candidates([[("V", range(2, 3)), ("ARG0", range(1)), ("ARGM-TMP", range(3, 4))]] * rows)
     return {
         "words": sentences,
         "verbs": [words, frames[0], frames[2]],

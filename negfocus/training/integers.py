@@ -1,25 +1,27 @@
 """Rewrites of an exported graph that make ONNX Runtime multiply in 8 bits."""
 
+from collections.abc import Container
+
 import onnx
 from onnx import TensorProto
 from onnx.helper import make_node
 
-from negfocus.model.files import SCALE
+from negfocus.model.files import DAMPING, SCALE
 from negfocus.model.onnx_backend import INTEGERS, TOP
 
 _RUNTIME = "com.microsoft"
 
 
-def use_integers(model: onnx.ModelProto) -> None:
+def use_integers(model: onnx.ModelProto, damped: Container[str]) -> None:
     """In the LSTMs and in the transformer's linear layers."""
-    _linear_layers(model.graph)
+    _linear_layers(model.graph, damped)
     nodes = [new for node in model.graph.node for new in (_lstm(node) if node.op_type == "LSTM" else [node])]
     model.graph.ClearField("node")
     model.graph.node.extend(nodes)
     model.opset_import.add(domain=_RUNTIME, version=1)
 
 
-def _linear_layers(graph: onnx.GraphProto) -> None:
+def _linear_layers(graph: onnx.GraphProto, damped: Container[str]) -> None:
     """A Transpose, a MatMul and an Add become one operator, whose integers the loader supplies."""
     weights = {weight.name: weight for weight in graph.initializer if weight.name.startswith("words.transformer.")}
     makers = {name: node for node in graph.node for name in node.output}
@@ -29,12 +31,18 @@ def _linear_layers(graph: onnx.GraphProto) -> None:
         if not product or not transpose or transpose.input[0] not in weights:
             continue
         weight = weights[transpose.input[0]]
+        if weight.name + DAMPING in damped:
+            product.op_type, product.input[1] = "Mul", weight.name + DAMPING
+            graph.initializer.add(name=weight.name + DAMPING, data_type=TensorProto.FLOAT, dims=weight.dims[1:])
+            source = product.output[0]
+        else:
+            source = product.input[0]
+            graph.node.remove(product)
         add.op_type, add.domain = "DynamicQuantizeMatMul", _RUNTIME
-        add.input[:] = [product.input[0], weight.name + INTEGERS, weight.name + SCALE, "", add.input[0]]
+        add.input[:] = [source, weight.name + INTEGERS, weight.name + SCALE, "", add.input[0]]
         graph.initializer.add(name=weight.name + INTEGERS, data_type=TensorProto.INT8, dims=weight.dims[::-1])
         graph.initializer.add(name=weight.name + SCALE, data_type=TensorProto.FLOAT, dims=weight.dims[:1])
         graph.initializer.remove(weight)
-        graph.node.remove(product)
         graph.node.remove(transpose)
 
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 _SATURATED = 30.0
-_HEADROOM = 1.5  # over the largest input that the sample gave
+_HEADROOM = 1.2  # over the largest input that the sample gave
 
 
 class _Pinned(nn.Module):

@@ -9,8 +9,9 @@ from tests.negfocus.alternatives.bracketed import alternative, analysis, refusal
     [
         (
             "Police fined/VBD [A0 drivers] [R-A0 who] did not [V stop] [TMP* in time].",
-            "Some drivers stopped, but not in time.",
+            "Drivers stopped, but not in time.",
         ),
+        ("We saw/VBD [A1 roads] [R-A1 that] [V were] not [A2* safe/JJ].", "Some roads were unsafe."),
         ("We help/VBP [A0 people] [R-A0 who] don't [V have] [A1* a home].", "Some people lack a home."),
         ("[A1 The bridge], [R-A1 which] [V is] not [A2* safe/JJ], stays/VBZ shut/JJ.", "The bridge is unsafe."),
         ("[A0 She] came/VBD but did not [V accept] [A1* the prize].", "She rejected the prize."),
