@@ -16,6 +16,7 @@ from prefect import Task
 from prefect_dask.task_runners import DaskTaskRunner, PrefectDaskFuture
 
 from negfocus.errors import NegfocusError
+from negfocus_flows.runtime.interrupts import plain_interrupts
 from negfocus_tasks.workers import count_gpus, local_gpus
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -78,7 +79,7 @@ class Cluster:
 @contextmanager
 def open_cluster(scheduler: str | None, workers: int | None, device: Device) -> Iterator[Cluster]:
     """Connect to a scheduler, or else start workers on this machine and stop them afterwards."""
-    with ExitStack() as stack:
+    with plain_interrupts(), ExitStack() as stack:
         address = scheduler or stack.enter_context(_local(workers, local_gpus(device)))
         try:
             cluster = Cluster(stack.enter_context(DaskTaskRunner(address=address, client_kwargs={"timeout": 15})))

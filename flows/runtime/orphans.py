@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from contextlib import suppress
 
 import psutil
@@ -20,5 +21,7 @@ def end_with_server() -> None:
 
 def _watch(pid: int) -> None:
     with suppress(psutil.NoSuchProcess):
-        psutil.Process(pid).wait()
+        server = psutil.Process(pid)
+        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:  # its parent may never collect it
+            time.sleep(0.5)
     os._exit(1)  # as safe as any other crash

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from negfocus.errors import NegfocusError
+from negfocus_flows.runtime.interrupts import plain_interrupts
 
 _START_SECONDS = 180
 _QUIET = {
@@ -46,7 +47,7 @@ def prefect_api(
         return
     from prefect.settings import temporary_settings
 
-    with _own_server(address, meanwhile) as url, temporary_settings({"api.url": url}):
+    with plain_interrupts(), _own_server(address, meanwhile) as url, temporary_settings({"api.url": url}):
         os.environ["PREFECT_API_URL"] = url  # for workers and flow runs, which would each start a server otherwise
         try:
             yield url
