@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.kinds.antonym import paraphrasable
 from negfocus.alternatives.kinds.opposites import ACHIEVEMENTS, DISCLOSURES, OPPOSITES
+from negfocus.alternatives.kinds.temporal import YET
 from negfocus.alternatives.lexicon import people
 from negfocus.alternatives.phrases import FINITE, WH_WORDS, Phrase, Token, forms, has_tag, head_noun, words
 from negfocus.alternatives.polarity import needs_negation
@@ -29,6 +30,8 @@ _REQUESTS = re.compile(r"\b(?:request|question|call|e-?mail|letter|message|quer|
 
 def opposite_verb(clause: Clause) -> Reading | None:
     if clause.is_passive or clause.modal in ("can", "could") or clause.form == "VBG":
+        return None
+    if clause.is_perfect and any(part.text in YET for part in clause.modifiers):  # still to come, and not refused
         return None
     if clause.modal == "should" and clause.lemma not in ("forget", "accept", "trust"):
         return None
@@ -104,6 +107,8 @@ def _holds(clause: Clause, complement: Phrase, frame: str) -> bool:
     """False of the uses in which a listed pair fails."""
     text, subject = forms(complement), head_noun(clause.subject.tokens)
     if frame in ("noun", "ing") and " or " in text and clause.lemma not in ("like", "trust", "need", "have"):
+        return False
+    if clause.lemma in ("like", "trust") and text.startswith("any of "):
         return False
     if complement and complement[0].form in ("all", "every", "everything", "everyone", "both", "many", "most"):
         return False  # not including all is not leaving out all

@@ -106,6 +106,8 @@ def _other_phrase(clause: Clause, other: Phrase) -> str | None:
         return None
     if sum(token.tag in FINITE for token in other) > 1 or other[0].form in ("if", "when", "as", "after"):
         return None
+    if other[0].form == "more" and has_tag(other[1:2], PREPOSITIONS):  # "not due to X but more to Y"
+        return None
     new = Part("", other)
     clause = _cut_at(clause, other[0].form) if other[0].tag in PREPOSITIONS else clause
     for n, part in reversed(list(enumerate(clause.rest))):

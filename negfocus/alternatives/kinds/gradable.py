@@ -43,7 +43,7 @@ def _weaker(phrase: Phrase) -> Phrase | None:
         return words("insufficiently") + phrase[:1] + phrase[2:]
     if first.form in _STRONG and second.tag == "JJ" and not has_tag(phrase[2:3], NOUNS | {"DT", "CC"}):
         return words("at most moderately") + phrase[1:] if second.form not in ("many", "much") else None
-    if first.form in ("a", "an") and second.form in _BOUNDS and has_tag(phrase[2:3], NOUNS):
+    if first.form in ("a", "an") and second.form in _BOUNDS and has_tag(phrase[2:3], frozenset({"NN", "NNS"})):
         bound, quality = _BOUNDS[second.form]
         return words(f"{bound} a {quality}") + phrase[2:]
     if forms(phrase[:2]) == "the only" and len(phrase) > 2 and phrase[2].tag == "NN":

@@ -89,7 +89,7 @@ QUALITIES = {
     "the same as": "different from",
     "the same": "different",
     "the case": "untrue",
-    "there": "elsewhere",
+    "there": "absent",
     "part of": "separate from",
     "proportional": "disproportionate",
     "open": "closed",

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.kinds.temporal import YET
 from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, has_tag, spell, uncapitalised, words
 from negfocus.alternatives.polarity import ADDITIVE, affirmed, is_hedge, needs_negation
 
@@ -27,12 +28,13 @@ _LEANING = frozenset(
     """be have do go come get make take put look seem appear feel sound bode fare sit see think know want mean
     need like keep let find consider regard view treat happen exist live belong lie stand""".split()
 )
+_MEANT = ("design", "intend", "mean", "build", "make", "equip", "train", "suppose")
 _TRANSFERS = frozenset("sell send offer lend pay show supply provide ship deliver export release disclose use".split())
 
 
 def exception(clause: Clause) -> Reading | None:
     """*unless*, *without* and *until* name the exception outright, whichever role is the focus."""
-    for part in (*clause.rest, *clause.front):
+    for part in (part for part in (*clause.rest, *clause.front) if part.text not in YET):
         for i, token in enumerate(part.tokens[:-1]):
             if token.form in ("unless", "without", "until", "till") and (i == 0 or _is_flat(part, i)):
                 head = [part.saying(part.tokens[:i])] if i else []
@@ -124,7 +126,9 @@ def _restricts(focus: Part, clause: Clause) -> bool:
     if focus.label in ("ARGM-PRP", "ARGM-COM"):
         if clause.modal in ("can", "could"):  # "could not be reached for comment" was not reached at all
             return False
-        if clause.lemma == "be" and first.form == "to":  # "is not able today to ..." completes the adjective
+        if first.form == "to" and (clause.lemma == "be" or (clause.is_passive and clause.lemma in _MEANT)):
+            return False  # the infinitive completes the predicate
+        if clause.modal and focus.label == "ARGM-PRP":  # a pledge not to do it for that end promises nothing else
             return False
         return first.form in ("to", "for", "with", "alone") or focus.text.startswith("in order")
     # A place or a recipient restricts an event that has its object, but without one it is what the verb is about.

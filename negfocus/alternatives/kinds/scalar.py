@@ -70,6 +70,8 @@ def scalar_subject(clause: Clause) -> Reading | None:
 
 def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
     """The part with a weaker word, and the words that went."""
+    if part.label == "ARGM-LOC" and " many " in part.text:  # "in many towns it is not" leaves the rest open
+        return None
     if part.text in _ADVERBS:
         misplaced = _ADVERBS[part.text] == "little" and clause.rest[:1] != (part,)
         return None if misplaced else (words(_ADVERBS[part.text]), part.text)

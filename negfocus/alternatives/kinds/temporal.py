@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.phrases import FINITE, forms, has_tag, spell, trimmed, uncapitalised, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
-YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "thus far"})
+YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "till date", "thus far"})
 _ENDED = frozenset({"anymore", "any more", "any longer"})
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DATES = {
@@ -77,7 +78,8 @@ def _used_to(clause: Clause, marker: str) -> Reading | None:
     if kept is None or clause.is_perfect:
         return None
     if clause.modal in ("can", "could") and not clause.is_passive:
-        kept = kept.recast("used to be able to", "VB")
+        adverbs = " ".join(part.text for part in kept.middle if not is_hedge(part))
+        kept = replace(kept, middle=tuple(filter(is_hedge, kept.middle))).recast("used to be able to", "VB", adverbs)
     elif clause.modal == "will" and not any(part.first == "if" for part in clause.modifiers):
         kept = kept.recast(clause.conjugate("have", "VBZ"), "VBN")
         subject = kept.subject.saying(uncapitalised(kept.subject.tokens))
@@ -124,6 +126,7 @@ def preceded(clause: Clause) -> Reading | None:
         named = "to" in forms(tokens[2:6]).split()
         return Reading(spell([tokens, words("came earlier")]), reason) if named and "," not in forms(tokens) else None
     event = tokens[4:] if tokens[3].form == "that" else tokens[3:]
+    event = tuple(takewhile(lambda token: token.form not in (",", "--"), event))
     if not any(token.form in ("has", "have", "had") for token in event[1:]) or event[0].tag == "IN":
         return None
     return Reading(spell([event, words("before")]), reason)

@@ -10,7 +10,7 @@ from negfocus.alternatives import find_alternative, verb_lemma
 from negfocus.analysis import Analysis, FocusChoice
 from negfocus.model.labels import PARTS_OF_SPEECH, ROLE_TAGS, ROLES, tags_to_roles
 from negfocus.text.words import split_words
-from tests.negfocus.alternatives.bracketed import analysis
+from tests.negfocus.alternatives.bracketed import alternative, analysis
 
 KINDS = {"contrast", "restricted", "scalar", "temporal", "antonym", "open"}
 VOCABULARY = """the a she it there they drivers price did does is was has been be 's 'd will can could should not never
@@ -121,3 +121,25 @@ def test_a_known_verb_loads_no_heavy_library():
         "print(inflect('pay', 'VBD'), *{'lemminflect', 'spacy', 'nltk', 'torch'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "paid\n"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("[A0 We] have not [TMP* yet] [V agreed] [A1 on a price].", "We have yet to agree on a price."),
+        ("[A1 The bird] has not been [V seen] [TMP* till date].", "The bird has yet to be seen."),
+        ("[A0 You] can no longer [MNR legally] [V* park] [LOC here/RB].", "You used to be able to legally park here."),
+        (
+            "[A1 It] [V is] not [A2* the first/JJ time the dam has failed/VBN, with the worst/JJS in May].",
+            "The dam has failed before.",
+        ),
+        ("[A1 It] [V is] not [A2* a big/JJ Mac].", None),
+        ("[A1 The boats] are not [V designed] [PRP* to cross/VB oceans].", None),
+        ("[A0 We] won't [V cut] [A1 wages] [PRP* for the sake of profit].", None),
+        ("[A1 Tips] are not [V taxed] [LOC* in many towns].", "Tips are taxed, but not in many towns."),
+        ("[A1 The cracks] [V are] not [A2* due/JJ to frost], but more to age.", None),
+        ("[A0 I] don't [V* like] [A1 any of the plans].", None),
+    ],
+)
+def test_a_rule_stops_where_it_would_say_more_than_the_sentence(sentence, expected):
+    assert alternative(sentence)[1] == expected
