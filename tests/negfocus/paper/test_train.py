@@ -2,13 +2,16 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import negfocus
+from negfocus.allennlp.elmo import Elmo
 from negfocus.instance import Instance
-from negfocus.model.files import PAPER, SHIPPED
+from negfocus.model.files import PAPER, SHIPPED, read_model
 from negfocus.paper.lessons import focus_lesson, scope_lesson
 from negfocus.paper.settings import Design
+from negfocus.paper.vectors.sources import open_sources
 from negfocus.training.corpora.pbfoc import to_rows, with_focus
 from negfocus.training.gather import gather
 from negfocus.training.recipe import choose_recipe, read_recipe
@@ -104,10 +107,12 @@ def test_resumed_training_gives_the_same_model_as_unbroken_training(toy, tmp_pat
 
 def test_with_elmo_and_glove_nothing_stands_in_even_over_a_model_that_had_a_stand_in(toy, folder, tiny_elmo, tmp_path):
     files = {"glove": "glove.txt", "elmo_options": tiny_elmo[0], "elmo_weights": tiny_elmo[1]}
-    trained = train(toy, tmp_path, current=folder, settings={"focus_epochs": 25}, **files)
+    trained = train(toy, tmp_path, current=folder, settings={"focus_epochs": 1}, **files)
     assert Design.model_validate_json((trained / PAPER).read_bytes()).vectors == "ELMo and GloVe"
     assert not list(trained.glob("paper-encoder*"))
-    assert negfocus.load(trained).foci([instance("run"), instance("sail")]) == [{4, 5}, {0}]
+    words, packed = [instance("run").words], open_sources(read_model(trained)[1], "cpu")
+    np.testing.assert_allclose(packed.focus.embed(words), Elmo(*tiny_elmo).embed(words), atol=1e-6)
+    assert (packed.scope.width, packed.focus.width) == (12, 32)
 
 
 def write_pbfoc(path, count):
