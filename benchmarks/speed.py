@@ -82,7 +82,7 @@ def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
     alone = run_flow(distinct_copies(articles, 3), folder, 1, flags)
     fixed_alone = run_flow(["The ferry did not sail."], folder, 1, flags)
     given = write_lines(folder / "frames", [{"words": [w.form for w in one.words], "verb": one.verb} for one in frames])
-    paper = rival(".venv-allennlp", "allennlp", "paper_stack.py", given, "--cores", cores, "--seconds", 20)
+    paper = rival(".venv-allennlp", "allennlp", "paper_stack.py", given, "--cores", cores, "--seconds", 30)
     given = write_lines(folder / "sentences", [{"sentence": " ".join(one.split())} for one in sentences])
     rules = rival(
         ".venv-spacy", "benchmark-spacy", "parser_rules.py", given, "--cores", cores, "--labels", options.labels

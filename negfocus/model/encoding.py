@@ -17,9 +17,9 @@ _FIRST, _LAST, _START, _END, _CAPITAL, _PUNCTUATION, _WORDLIKE = range(7)
 class _Ragged:
     """Rows of unequal length, end to end."""
 
-    def __init__(self, values: NDArray[np.int32], lengths: Sequence[int]) -> None:
+    def __init__(self, values: NDArray[np.int32], lengths: Ints) -> None:
         self.values = values
-        self.lengths = np.array(lengths, dtype=np.int64)
+        self.lengths = lengths
         self.starts = np.cumsum(self.lengths) - self.lengths
 
     def padded(self, rows: Ints) -> tuple[Ints, NDArray[np.bool_]]:

@@ -1,6 +1,6 @@
 """The network's steps in order, with decoding between them, over batches of like length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ class Predictor:
                     for w, verb in zip(windows, verbs.tolist(), strict=True)
                 ]
             )
-            _impose(role_scores, given)
+            _impose(role_scores, given, cues[negating])
         path, scope = self.roles.paths(role_scores, lengths), self.scope.paths(scope_scores, lengths)
         roles = fetch(path)
 
@@ -112,11 +112,19 @@ def _constrained(
     return roles, scope
 
 
-def _impose(scores: Array, roles: Sequence[Sequence[WordRole]]) -> None:
-    """Leave these roles as the only path, so that the focus is chosen among them."""
+def _impose(scores: Array, roles: Sequence[Sequence[WordRole]], cues: Ints) -> None:
+    """Leave these roles as the only path, so that the focus is chosen among them. None keeps the cue."""
+    roles = [list(_without(range(*cue), own)) for cue, own in zip(cues.tolist(), roles, strict=True)]
     tags = pad([roles_to_tags(own, scores.shape[1]) for own in roles])
     scores[:] = _NEVER
     scores[(*np.indices(tags.shape), tags)] = 0
+
+
+def _without(cue: range, roles: Sequence[WordRole]) -> Iterator[WordRole]:
+    for label, words in roles:
+        before, after = range(words.start, min(words.stop, cue.start)), range(max(words.start, cue.stop), words.stop)
+        if kept := max(before, after, key=len):
+            yield label, kept
 
 
 def _candidates(verbs: Ints, tags: Ints) -> CandidateBatch:

@@ -60,6 +60,8 @@ def gather(recipe: Recipe | PaperRecipe, folder: str, own: Sequence[tuple[Format
     if len(data.own) >= _FEWEST_TO_SPLIT and isinstance(recipe, Recipe):
         data.held_out += [example for example in data.own if example.convention == "news" and _is_held_out(example)]
     unseen = {example.text for example in data.held_out}
+    for name in data.corpora.keys() & recipe.trained:  # two articles may share a sentence
+        data.corpora[name] = [example for example in data.corpora[name] if example.text not in unseen]
     had_own, data.own = bool(data.own), [example for example in data.own if example.text not in unseen]
     if had_own and not data.own:
         raise NegfocusError("Every sentence of your labels is in the held-out data, so none is left to train on.")

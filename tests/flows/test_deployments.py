@@ -45,9 +45,9 @@ def test_serve_runs_its_deployments_also_after_being_killed_in_a_run(tmp_path):
         assert result.returncode == 0, result.stdout
         assert sorted(run_ids(tmp_path / "out")) == ["a-0", "a-1"]
         result = trigger("retrain/manual", "--watch", "--watch-interval", 1, "-p", 'recipe="unknown"')
-        assert result.returncode == 1 and "Recipe unknown" in result.stdout
-        states = [one["state_type"] for one in httpx.post(f"{api}/flow_runs/filter").json()]
-        assert sorted(state for state in states if state != "SCHEDULED") == ["COMPLETED", "CRASHED", "FAILED"]
+        states = {one["state_type"]: one["state"]["message"] for one in httpx.post(f"{api}/flow_runs/filter").json()}
+        assert states.keys() - {"SCHEDULED"} == {"COMPLETED", "CRASHED", "FAILED"}
+        assert result.returncode == 1 and "Recipe unknown" in states["FAILED"]
         children = psutil.Process(process.pid).children(recursive=True)
         os.kill(process.pid, signal.SIGTERM)
         process.wait(120)

@@ -4,7 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from negfocus.annotator import Model
 from negfocus.model.encoding import Encoded
+from negfocus.model.files import SHIPPED
 from negfocus.model.inputs import batch_candidates, focus_candidates, pad
 from negfocus.model.labels import ROLES, roles_to_tags
 from negfocus.model.predictor import _candidates
@@ -42,3 +44,15 @@ def test_candidates_from_tags_are_those_from_roles(frames):
         expected.append(focus_candidates(0, roles))
     found = _candidates(np.zeros(len(frames), dtype=np.int64), pad(tags))
     assert [array.tolist() for array in found] == [array.tolist() for array in batch_candidates(expected)]
+
+
+def test_another_labellers_roles_are_kept_but_for_the_cue():
+    def labeller(frames):
+        return [[("ARG0", range(2)), ("ARGM-ADV", range(2, 5)), ("ARG2", range(6, 8))] for _ in frames]
+
+    [[negation]] = Model(SHIPPED, "cpu", 1, labeller).annotate(["The ferry really did not sail until May."])
+    assert [(role.label, role.text) for role in negation.roles] == [
+        ("ARG0", "The ferry"),
+        ("ARGM-ADV", "really did"),
+        ("ARG2", "until May"),
+    ]
