@@ -17,7 +17,7 @@ def retrain(
     propbank: Annotated[list[str] | None, typer.Option(metavar="FILE", help="PropBank frames in JSON Lines.")] = None,
     pb_foc: Annotated[list[str] | None, typer.Option(metavar="FILE", help="Foci in PB-FOC's format.")] = None,
     recipe: Annotated[
-        str | None, typer.Option(metavar="NAME", help="shipped, continue, paper, or a TOML file.")
+        str | None, typer.Option(metavar="NAME", help="shipped, continue, pruned, cd-sco, paper, or a TOML file.")
     ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="Start afresh from this Hugging Face name or folder.")

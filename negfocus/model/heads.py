@@ -42,7 +42,7 @@ class _Relative(nn.Module):
         return seen
 
 
-class _BiLstm(nn.Module):
+class BiLstm(nn.Module):
     """A BiLSTM that padding cannot reach. Reversing each row is faster than packing, and exports to ONNX."""
 
     def __init__(self, width: int, size: int) -> None:
@@ -61,7 +61,7 @@ class VerbHead(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.relative = _Relative(width, 128)
-        self.context = _BiLstm(128, 128)
+        self.context = BiLstm(128, 128)
         self.score = nn.Sequential(nn.Linear(256, 64), nn.GELU(), nn.Linear(64, 1))
 
     def forward(self, words: Tensor, cue: Tensor, length: Tensor) -> Tensor:
@@ -80,7 +80,7 @@ class FrameHead(nn.Module):
         self.convention = nn.Embedding(len(CONVENTIONS), STATE)
         nn.init.normal_(self.cue.weight, std=0.2)
         nn.init.zeros_(self.convention.weight)
-        self.layers = nn.ModuleList(_BiLstm(STATE, STATE) for _ in range(2))
+        self.layers = nn.ModuleList(BiLstm(STATE, STATE) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(STATE) for _ in range(2))
         self.dropout = nn.Dropout(dropout)
         self.roles = nn.Linear(STATE, ROLE_TAGS)

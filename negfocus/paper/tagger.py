@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torchcrf import CRF
 
-from negfocus.model.heads import _BiLstm
+from negfocus.model.heads import BiLstm
 from negfocus.paper.settings import Stack
 
 
@@ -30,7 +30,7 @@ class _Layers(nn.Module):
     def __init__(self, width: int, stack: Stack) -> None:
         super().__init__()
         size = 2 * stack.units
-        self.layers = nn.ModuleList(_BiLstm(size if i else width, size) for i in range(stack.layers))
+        self.layers = nn.ModuleList(BiLstm(size if i else width, size) for i in range(stack.layers))
         self.dropout = nn.Dropout(stack.dropout)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from negfocus.annotator import describe, load
+from negfocus.annotator import load
 from negfocus.model.files import PAPER, Manifest, pack_weights, read_model, write_model
 from negfocus.paper.batches import Row, likeliest
 from negfocus.paper.fit import fit
@@ -19,8 +19,7 @@ from negfocus.paper.system import FOCUS_WEIGHTS, SCOPE_WEIGHTS
 from negfocus.paper.tagger import Tagger
 from negfocus.paper.vectors.frozen import freeze, plan_blocks
 from negfocus.paper.vectors.sources import open_sources, pack_sources
-from negfocus.scoring.negations import Scorer
-from negfocus.training.calibration import fit_calibration
+from negfocus.training.calibration import find_outcomes, fit_calibration
 from negfocus.training.examples import Example
 from negfocus.training.gather import Data
 from negfocus.training.loop import Progress
@@ -87,13 +86,5 @@ def _packed(tagger: Tagger) -> bytes:
 
 def _calibrate(folder: Path, examples: Sequence[Example], device: str) -> None:
     """Only the confidence is fitted. The order of the candidates stays the CRF's."""
-    model, scorer = load(folder, device=device), Scorer()
-    found = model.analyse([one.text for one in examples], [(one.previous, one.next) for one in examples])
-    outcomes = [
-        (analysis.evidence, right)
-        for example, analyses in zip(examples, found, strict=True)
-        for analysis, right in zip(analyses, scorer.add(example, describe(analyses, 0, model.version)), strict=True)
-        if analysis.evidence and right is not None
-    ]
-    if outcomes:
+    if outcomes := find_outcomes(load(folder, device=device), examples):
         replace(Manifest.read(folder), calibration=fit_calibration(outcomes)).write(folder)

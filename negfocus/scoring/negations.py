@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from negfocus.analysis import Analysis
 from negfocus.annotator import Model, describe
 from negfocus.negation import Negation
 from negfocus.spans import Role, Span
@@ -95,9 +96,14 @@ class Scorer:
         ]
 
 
+def analyse_examples(model: Model, examples: Sequence[Example]) -> Iterable[tuple[Example, list[Analysis]]]:
+    found = model.analyse([one.text for one in examples], [one.neighbours for one in examples])
+    return zip(examples, found, strict=True)
+
+
 def score_model(model: Model, examples: Sequence[Example]) -> Scorer:
     scorer = Scorer()
-    for example, analyses in zip(examples, model.analyse([example.text for example in examples]), strict=True):
+    for example, analyses in analyse_examples(model, examples):
         scorer.add(example, describe(analyses, 0, model.version))
     return scorer
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from negfocus.annotator import Model, describe, load
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.files import Manifest
-from negfocus.scoring.negations import Scorer
+from negfocus.scoring.negations import Scorer, analyse_examples
 from negfocus.training.examples import Example
 
 _VERB_BIASES = (0.0, -1.0, -2.0, -3.0)
@@ -25,18 +25,18 @@ def calibrate(folder: Path, examples: Sequence[Example]) -> None:
     manifest, tried = Manifest.read(folder), {}
     for bias in _VERB_BIASES if examples else ():
         replace(manifest, calibration=Calibration(verb_bias=bias)).write(folder)
-        tried[bias] = _outcomes(load(folder), examples)
+        tried[bias] = find_outcomes(load(folder), examples)
     if tried:
         bias = max(tried, key=lambda bias: sum(right for _, right in tried[bias]))
         fitted = fit_calibration(tried[bias]) if tried[bias] else Calibration()
         replace(manifest, calibration=replace(fitted, verb_bias=bias)).write(folder)
 
 
-def _outcomes(model: Model, examples: Sequence[Example]) -> list[tuple[Evidence, bool]]:
+def find_outcomes(model: Model, examples: Sequence[Example]) -> list[tuple[Evidence, bool]]:
     scorer = Scorer()
     return [
         (analysis.evidence, right)
-        for example, analyses in zip(examples, model.analyse([example.text for example in examples]), strict=True)
+        for example, analyses in analyse_examples(model, examples)
         for analysis, right in zip(analyses, scorer.add(example, describe(analyses, 0, model.version)), strict=True)
         if analysis.evidence and right is not None
     ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from negfocus.spans import Role, Span
+from negfocus.text.neighbours import Neighbours
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +42,7 @@ class Example:
     previous: str = ""  # the sentences on either side
     next: str = ""
     tokens: tuple[Span, ...] = ()  # the corpus's own, where its scores count them
+
+    @property
+    def neighbours(self) -> Neighbours:
+        return self.previous, self.next

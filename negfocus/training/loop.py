@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
 
 from negfocus.model.inputs import WINDOW, Speller, by_length
 from negfocus.model.network import Network
+from negfocus.training.checkpoint import restore_checkpoint, save_checkpoint
 from negfocus.training.objective import Objective
 from negfocus.training.settings import Settings
 from negfocus.training.targets import Target
@@ -34,7 +34,8 @@ def fit(
     peaks = [group["lr"] for group in optimizer.param_groups]
     batches = _batches(epochs, speller, settings)
     saved_at = time.monotonic()
-    for step in range(_restore(checkpoint, objective, optimizer), len(batches)):
+    first = int(restore_checkpoint(checkpoint, objective, optimizer).get("step", 0))
+    for step in range(first, len(batches)):
         torch.manual_seed(settings.seed * 1_000_003 + step)
         done, batch = batches[step]
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
@@ -46,7 +47,7 @@ def fit(
         optimizer.zero_grad()
         network.forbid_invalid_roles()
         if step + 1 == len(batches) or time.monotonic() - saved_at > settings.checkpoint_seconds:
-            _save(checkpoint, objective, optimizer, step + 1)
+            save_checkpoint(checkpoint, objective, optimizer, {"step": step + 1})
             saved_at = time.monotonic()
         progress(step + 1, len(batches), loss.item())
     network.eval()
@@ -80,27 +81,3 @@ def _optimizer(objective: Objective, settings: Settings) -> torch.optim.Optimize
         {"params": [p for p in objective.parameters() if p not in pretrained], "lr": settings.head_rate},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-
-
-def _save(path: Path, objective: Objective, optimizer: torch.optim.Optimizer, step: int) -> None:
-    tensors = {f"weights/{name}": value for name, value in objective.state_dict().items()}
-    for number, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    save_file({name: value.cpu() for name, value in tensors.items()} | {"step": torch.tensor(step)}, partial)
-    partial.replace(path)
-
-
-def _restore(path: Path, objective: Objective, optimizer: torch.optim.Optimizer) -> int:
-    if not path.exists():
-        return 0
-    tensors = load_file(path)
-    objective.load_state_dict({k.removeprefix("weights/"): v for k, v in tensors.items() if k.startswith("weights/")})
-    state: dict[int, dict[str, torch.Tensor]] = {}
-    for key, value in tensors.items():
-        if key.startswith("optimizer/"):
-            _, number, name = key.split("/")
-            state.setdefault(int(number), {})[name] = value
-    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-    return int(tensors["step"])

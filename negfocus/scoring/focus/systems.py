@@ -8,7 +8,7 @@ from negfocus.model.labels import VERB
 from negfocus.negation import Negation
 from negfocus.scoring.aligned import check_aligned
 from negfocus.scoring.focus.gold import Case, Gold, to_marks
-from negfocus.scoring.negations import Scorer
+from negfocus.scoring.negations import Scorer, analyse_examples
 from negfocus.spans import Span
 from negfocus.training.corpora.lines import at_line, read_blocks, write_blocks
 from negfocus.training.corpora.pbfoc import FIXED, FOCUS, OUTSIDE, marked_in, with_focus, without_ids
@@ -30,7 +30,7 @@ def given_roles(model: Model, gold: Gold) -> System:
 def end_to_end(model: Model, gold: Gold) -> tuple[System, Scorer]:
     """The model finds the verbs and the roles itself. A verb that it misses has no prediction."""
     scorer, found = Scorer(), {}
-    for example, analyses in zip(gold.examples, model.analyse([one.text for one in gold.examples]), strict=True):
+    for example, analyses in analyse_examples(model, gold.examples):
         found[example.text] = describe(analyses, 0, model.version)
         scorer.add(example, found[example.text])
     return System(model.version, [_focus(case, found[case.example.text]) for case in gold.cases]), scorer
