@@ -28,7 +28,7 @@ def write(shard: Shard, rows: ShardRows, inferred: Inferred, job: Job) -> tuple[
             reading=job.reading.model_dump_json(exclude_defaults=True),
             part=shard.part,
             parts=shard.parts,
-            part_bytes=shard.part_bytes,
+            taper=shard.taper,
             model_version=version,
             documents=tables["documents"].num_rows,
             files=stage(job.dataset, staged_id, tables),

@@ -30,11 +30,13 @@ class Dispatcher:
         self._tally = tally
         self._advance = advance
         self._queue: deque[Work] = deque()
+        self._turns: dict[str, int] = {}
         self._suspects: deque[Work] = deque()
         self._halvings = 0
 
     def run(self, work: Iterable[Work]) -> None:
         self._queue += work
+        self._turns = {item.files[0].source: turn for turn, item in enumerate(self._queue)}
         # Futures are dropped as soon as a shard ends, or a worker's death would make Dask compute it again.
         flying: list[tuple[Work, list[Future]]] = []
         while self._queue or self._suspects or flying:
@@ -47,6 +49,10 @@ class Dispatcher:
                 item = self._suspects.popleft()
                 flying.append((item, self._submit(item)))
             self._collect(flying.pop(self._cluster.wait([chain[-1] for _, chain in flying])), alone)
+
+    def _turn(self, item: Work) -> tuple[int, float]:
+        """A file's parts take its place in the plan, the largest first."""
+        return self._turns[item.files[0].source], -item.weight
 
     def _submit(self, item: Work) -> list[Future]:
         cluster, job = self._cluster, self._job
@@ -62,7 +68,7 @@ class Dispatcher:
             self._fail(item, error, alone)
         elif isinstance(item, LargeFile):
             parts = chain[-1].result()
-            self._queue.extendleft(reversed(parts))
+            self._queue = deque(sorted([*parts, *self._queue], key=self._turn))
             self._advance(item.weight - sum(part.weight for part in parts))
         else:
             entry, tally = chain[-1].result()

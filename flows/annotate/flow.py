@@ -21,7 +21,8 @@ from negfocus_storage.dataset.history import Entry, Pending
 from negfocus_storage.dataset.layout import prepare
 from negfocus_storage.dataset.ledger import Ledger, open_ledger
 from negfocus_storage.dataset.runs import Run, save_failures, save_run
-from negfocus_storage.dataset.shards import MOST_LIMIT, Shard, plan_shards, shard_size
+from negfocus_storage.dataset.shards import MOST_LIMIT, Shard, plan_shards
+from negfocus_storage.dataset.taper import Taper
 from negfocus_storage.inputs import InputFile, list_inputs
 from negfocus_storage.readers.records import ReadOptions, encodable
 from negfocus_storage.registry import Registry, SrlName
@@ -136,8 +137,9 @@ def _annotate(
     limit: int | None,
     shard_mb: float | None,
 ) -> None:
-    size = max(1, round(shard_mb * 1e6)) if shard_mb else shard_size(pending, sum(cluster.workers().values()) or 1)
-    work = [Shard.of([item.file for item in pending], limit)] if limit and pending else list(plan_shards(pending, size))
+    threads = sum(cluster.workers().values()) or 1
+    taper = Taper.even(max(1, round(shard_mb * 1e6))) if shard_mb else Taper.among(threads)
+    work = [Shard.of([item.file for item in pending], limit)] if limit and pending else plan_shards(pending, taper)
     with showing_progress("Annotating", sum(item.weight for item in work)) as advance:
         Dispatcher(cluster, ledger, job, run.tally, advance).run(work)
 

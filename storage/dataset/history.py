@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from negfocus_storage.dataset.layout import Stored
+from negfocus_storage.dataset.taper import Taper
 from negfocus_storage.inputs import InputFile
 
 CUT_SHORT = "cut short"  # in place of a stamp, for a file of which --limit read only the start
@@ -21,7 +22,7 @@ class Entry(BaseModel):
     reading: str  # the reading options that differ from the defaults
     part: int = 0
     parts: int = 1
-    part_bytes: int = 0
+    taper: Taper | None = None  # what the parts were cut by
     model_version: str
     documents: int
     files: dict[str, Stored]
@@ -36,11 +37,11 @@ class _Key(NamedTuple):
     stamp: str
     reading: str
     parts: int
-    part_bytes: int
+    taper: Taper | None
 
 
 def _key(entry: Entry, source: str) -> _Key:
-    return _Key(entry.inputs[source], entry.reading, entry.parts, entry.part_bytes)
+    return _Key(entry.inputs[source], entry.reading, entry.parts, entry.taper)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ class Pending:
 
     file: InputFile
     reason: str
-    part_bytes: int = 0
+    taper: Taper | None = None
     done: frozenset[int] = frozenset()
 
 
@@ -105,7 +106,7 @@ class History:
                 if len(done) == edition.key.parts:
                     return None
                 reason = "unfinished" if not edition.whole else "older model" if sound == edition.parts else "damaged"
-                return Pending(file, reason, edition.key.part_bytes, done)
+                return Pending(file, reason, edition.key.taper, done)
         stamp = self._editions(file.source)[1].key.stamp
         return Pending(file, {CUT_SHORT: "unfinished", file.stamp or None: "other options"}.get(stamp, "changed"))
 

@@ -1,14 +1,13 @@
 """Cutting the work into shards: many small files together, or one part of a large one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from negfocus_storage.dataset.history import Pending
+from negfocus_storage.dataset.taper import Taper
 from negfocus_storage.inputs import InputFile
 
-SMALLEST, LARGEST = 1 << 19, 1 << 24  # bytes of text in a shard
 MOST_LIMIT = 20_000  # a limited run is one shard, which must fit in a worker
-_SHARDS_A_WORKER = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +19,7 @@ class Shard:
     spool: str | None = None
     part: int = 0
     parts: int = 1
-    part_bytes: int = 0
+    taper: Taper | None = None  # what the file was cut by
     limit: int | None = None  # read no more records than this
 
     @classmethod
@@ -37,7 +36,7 @@ class LargeFile:
     """A file to cut into parts first, of which `done` need not be made again."""
 
     file: InputFile
-    part_bytes: int
+    taper: Taper
     done: frozenset[int]
 
     @property
@@ -49,24 +48,24 @@ class LargeFile:
         return (self.file,)
 
 
-def shard_size(pending: Sequence[Pending], workers: int) -> int:
-    """Enough shards to keep every worker busy, yet none so small that a task's overhead shows."""
-    return min(max(sum(item.file.weight for item in pending) // (_SHARDS_A_WORKER * workers), SMALLEST), LARGEST)
-
-
-def plan_shards(pending: Sequence[Pending], size: int) -> Iterator[Shard | LargeFile]:
+def plan_shards(pending: Sequence[Pending], taper: Taper) -> list[Shard | LargeFile]:
+    """In the order in which to run them."""
+    work: list[Shard | LargeFile] = []
     group: list[InputFile] = []
     weight = 0
-    for item in pending:
-        if item.done:
-            yield LargeFile(item.file, item.part_bytes, item.done)
-        elif item.file.weight > size or not (item.file.size or item.file.stamp):  # or of unknown size
-            yield LargeFile(item.file, size, frozenset())
+    for item in reversed(pending):
+        file = item.file
+        if item.done and item.taper:
+            work.append(LargeFile(file, item.taper, item.done))
+        elif file.weight > taper.size or not (file.size or file.stamp):  # or of unknown size
+            work.append(LargeFile(file, taper, frozenset()))
+            taper = taper.after(file.weight)
         else:
-            if weight + item.file.weight > size:
-                yield Shard.of(group)
-                group, weight = [], 0
-            group.append(item.file)
-            weight += item.file.weight
+            if weight + file.weight > taper.size:
+                work.append(Shard.of(group[::-1]))
+                taper, group, weight = taper.after(weight), [], 0
+            group.append(file)
+            weight += file.weight
     if group:
-        yield Shard.of(group)
+        work.append(Shard.of(group[::-1]))
+    return work[::-1]

@@ -14,6 +14,7 @@ from negfocus_flows.annotate.plan import find_deleted, find_pending
 from negfocus_storage.dataset.layout import prepare
 from negfocus_storage.dataset.ledger import open_ledger
 from negfocus_storage.dataset.shards import Shard, plan_shards
+from negfocus_storage.dataset.taper import Taper
 from negfocus_storage.folder import Folder
 from negfocus_storage.inputs import list_inputs
 from negfocus_storage.readers.records import ReadOptions
@@ -45,7 +46,7 @@ def annotate(news, out, run_id="run", prune=False, verify=False):
     job, done = Job(run_id, str(out), MODEL, ReadOptions()), []
     with open_ledger(prepare(job.out), verify) as ledger:
         files = list_inputs([str(news)], job.out)
-        for item in plan_shards(find_pending(files, ledger.history, job.reading, None), SHARD):
+        for item in plan_shards(find_pending(files, ledger.history, job.reading, None), Taper.even(SHARD)):
             for shard in [item] if isinstance(item, Shard) else split.fn(item, job):
                 parsed = parse.fn(shard, job)
                 ledger.commit(write.fn(shard, parsed, infer.fn(parsed, job, "cpu"), job)[0])
@@ -81,14 +82,14 @@ def clean(news, tmp_path):
 
 @pytest.fixture
 def news(tmp_path):
-    for name, size in {"a": 1, "b": 2, "c": 1, "d": LARGE}.items():
+    for name, size in {"a": 1, "b": 2, "c": 12, "d": LARGE}.items():
         put(tmp_path / "news", name, size)
     return tmp_path / "news"
 
 
 @pytest.fixture
 def out(news, tmp_path):
-    assert annotate(news, tmp_path / "out", "first") == [["a", "b"], ["d"], ["d"], ["c"]]
+    assert annotate(news, tmp_path / "out", "first") == [["a", "b"], ["c"], ["d"], ["d"]]
     return tmp_path / "out"
 
 
@@ -155,8 +156,8 @@ def flip_a_bit(path):
     [
         ("negations/part-000000.parquet", lambda path: path.write_bytes(path.read_bytes()[:99]), ["a", "b"]),
         ("documents/part-000002.parquet", lambda path: path.unlink(), ["d"]),
-        ("_state/published/000003.json", lambda path: path.write_text("{"), ["c"]),
-        ("negations/part-000003.parquet", flip_a_bit, ["c"]),
+        ("_state/published/000001.json", lambda path: path.write_text("{"), ["c"]),
+        ("negations/part-000001.parquet", flip_a_bit, ["c"]),
     ],
 )
 def test_a_damaged_file_is_redone_alone(news, out, file, damage, redone):
