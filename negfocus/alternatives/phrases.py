@@ -29,11 +29,12 @@ def read_tokens(analysis: Analysis) -> Phrase:
     """One token for each word. A quotation mark has the form `"` and no text, so it is never left stray."""
     tokens: list[Token] = []
     end, quoted, owed = -1, False, False  # `owed` is a space before a mark that was left out
-    for word, tag in zip(analysis.words, analysis.tags, strict=True):
+    for word, tag, next_tag in zip(analysis.words, analysis.tags, (*analysis.tags[1:], ""), strict=True):
         text, form, spaced = visible(analysis.sentence[word.start : word.end]), plain_form(word), word.start > end
         opens = form == "'" and (spaced or not tokens or not tokens[-1].form[-1:].isalnum())
         opens = opens and analysis.sentence[word.end : word.end + 1].isalnum()
-        possessive = form == "'" and not (opens or quoted or spaced) and tokens[-1].form.endswith("s")
+        closes = quoted and not (tag == "POS" and next_tag[:2] in ("NN", "JJ"))
+        possessive = form == "'" and not (opens or closes or spaced) and tokens[-1].form.endswith("s")
         possessive = possessive and analysis.sentence[word.end : word.end + 1].isspace()
         if form in ('"', "``") or (form == "'" and not possessive):
             quoted = opens if form == "'" else quoted

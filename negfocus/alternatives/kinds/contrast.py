@@ -70,7 +70,7 @@ def _restated(clause: Clause, other: Phrase, marked: bool, conceded: bool) -> st
     if not repeated and (other[0].form not in _PRONOUNS or subject.tokens[0].tag == "PRP"):
         return spell([other]) if marked and other[0].tag == "PRP" and has_tag(other[1:3], FINITE) else None
     predicate = other[len(subject.tokens) if repeated else 1 :]
-    if len(predicate) < 2 or not has_tag(predicate[:2], FINITE):
+    if (len(predicate) < 2 and not marked) or not has_tag(predicate[:2], FINITE):
         return None
     verbs = [token for token in predicate[:3] if token.tag.startswith("VB")]
     main = next((token for token in verbs if token.form not in AUXILIARIES), None) or next(iter(verbs), None)
@@ -78,7 +78,7 @@ def _restated(clause: Clause, other: Phrase, marked: bool, conceded: bool) -> st
     if not marked and (not same or conceded or predicate[-1] is main):
         return None
     if not repeated and ((other[0].form == "they") != clause.is_plural or not same):
-        return spell([other])
+        return spell([other]) if marked else None
     first = predicate[0]
     if first.form == "'d" or (first.form == "'s" and clause.lemma != "be"):
         return spell([other])

@@ -25,7 +25,8 @@ _PREPOSITIONAL = {
     "at": "look aim direct",
     "with": "deal work",
     "about": "talk speak write ask think",
-    "by": "own cause cover run fund control motivate write make",
+    "by": """own cause cover run fund control motivate write make build design produce grow order commit kill plant
+        fire send invent found finance organise organize lead paint create choose""",
     "from": "come originate",
 }
 _PLACED = frozenset("live work originate locate base bear".split())

@@ -137,9 +137,17 @@ QUALITIES = {
     "under control": "out of control",
     "in danger": "out of danger",
     "in a position to": "unable to",
+    "armed": "unarmed",
+    "intentional": "unintentional",
+    "deliberate": "unintentional",
+    "accidental": "deliberate",
+    "harmful": "harmless",
+    "genuine": "fake",
+    "authentic": "inauthentic",
 }
 PARTICIPLES = {"allowed": "forbidden", "permitted": "forbidden", "needed": "unnecessary", "included": "left out"}
 PARTICIPLES |= {"expected": "considered unlikely", "accepted": "rejected", "forgotten": "remembered"}
 PARTICIPLES |= {"required": "unnecessary", "worried": "unworried"}
 PARTICIPLES |= {word: f"un{word}" for word in ("released", "announced", "stated", "collected", "decided", "challenged")}
+PARTICIPLES |= {"armed": "unarmed", "vaccinated": "unvaccinated", "taxed": "untaxed"}
 PARTICIPLES |= {"named": "unnamed", "identified": "unidentified", "disclosed": "undisclosed", "answered": "unanswered"}

@@ -3,20 +3,26 @@
 import re
 from dataclasses import replace
 
-from negfocus.alternatives.clause import Clause, Part, Reading
+from negfocus.alternatives.clause import Clause, NoAlternative, Part, Reading
 from negfocus.alternatives.kinds.temporal import YET
-from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, has_tag, spell, uncapitalised, words
+from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, has_tag, spell, trimmed, uncapitalised, words
 from negfocus.alternatives.polarity import ADDITIVE, affirmed, is_hedge, needs_negation
 
 _PLAIN_MODALS = (None, "will", "would", "can", "could")
 # Times that are a standard to fall short of. "Did not comment on Monday" does not imply a comment on another day.
 _LIMITING_TIME = re.compile(
     r"(?:(?:on|in) time\b.*|for (?:very )?long|overnight|at first|initially|originally|right away|straight away"
-    r"|early|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
+    r"|instantly|in real time|early|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
 )
 _PUNCTUAL = ("on time", "in time", "on schedule")  # never just the scene, so they decide whatever the focus
-_RECURRING_TIME = re.compile(r"(?:on \w+days|at (?:night|weekends)|on weekends|in (?:the )?(?:winter|summer))$")
-_MANNER = re.compile(r"(?:like|with|by|as|through|via|on|for|at) |.*\b(?:way|manner|person|detail|public|full)\b")
+_RECURRING_TIME = re.compile(
+    r"(?:on|at|in|during|over|outside) (?:the |public |bank |school )?"
+    r"(?:\w*days|\w+ hours|night|weekends?|daytime|morning|evening|spring|summer|autumn|winter)$"
+    r"|(?:after|before) (?:dark|dawn|dusk|sunset|sunrise|noon|midday|midnight|[\d:.]+ ?[ap]\.?m\.?)$"
+)
+_MANNER = re.compile(
+    r"(?:like|with|by|as|through|via|on|for|at) |in \w+$|.*\b(?:way|manner|person|detail|public|full)\b"
+)
 # Adverbs that deny a step or a degree without implying the event.
 _NOT_A_MANNER = frozenset(
     """very immediately necessarily automatically inevitably specifically particularly especially quite much
@@ -28,17 +34,22 @@ _LEANING = frozenset(
     """be have do go come get make take put look seem appear feel sound bode fare sit see think know want mean
     need like keep let find consider regard view treat happen exist live belong lie stand""".split()
 )
+_MARKS = frozenset({"PUNCT"})
+_OF_A_NOUN = ("for", "that", "of")
 _MEANT = ("design", "intend", "mean", "build", "make", "equip", "train", "suppose")
 _TRANSFERS = frozenset("sell send offer lend pay show supply provide ship deliver export release disclose use".split())
 
 
 def exception(clause: Clause) -> Reading | None:
-    """*unless*, *without* and *until* name the exception outright, whichever role is the focus."""
+    """*unless*, *without*, *except* and *until* name the exception outright, whichever role is the focus."""
     for part in (part for part in (*clause.rest, *clause.front) if part.text not in YET):
         for i, token in enumerate(part.tokens[:-1]):
-            if token.form in ("unless", "without", "until", "till") and (i == 0 or _is_flat(part, i)):
+            if token.form in ("unless", "without", "except", "until", "till") and (i == 0 or _is_flat(part, i)):
                 head = [part.saying(part.tokens[:i])] if i else []
                 return _excepting(clause.swap(part, *head), part.saying(uncapitalised(part.tokens[i:])))
+    afterthought = trimmed(clause.sequel)  # set off by a comma, it is often in no role
+    if afterthought[1:] and afterthought[0].form in ("unless", "except") and not has_tag(afterthought, _MARKS):
+        return _excepting(clause, Part("", afterthought))
     return None
 
 
@@ -53,7 +64,8 @@ def restricted(clause: Clause) -> Reading | None:
     kept = _remainder(clause.swap(focus))
     if kept and not all(map(is_hedge, kept.middle)):  # the negation may be aimed at that adverb instead
         return None
-    leaning = clause.lemma in _LEANING and focus.text not in _PUNCTUAL
+    performed = clause.is_passive and clause.lemma in ("make", "do") and focus.label == "ARGM-MNR"
+    leaning = clause.lemma in _LEANING and focus.text not in _PUNCTUAL and not performed
     if kept and clause.lemma == "go" and focus.text == "far enough" and not kept.rest:
         kept = replace(kept, rest=(Part("", words("some way")),))
     elif kept is None or (leaning and not any(part.is_argument for part in kept.rest)):
@@ -88,7 +100,11 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
         return Reading(kept.say(words(", but not"), part.tokens), _when(word))
     if clause.modal in ("must", "need", "shall"):
         return None
+    if word == "without" and clause.modal and clause.is_perfect:
+        raise NoAlternative("“would not have … without” denies only what was imagined")
     reason = f"“not … {word}” names the condition on which the event does happen"
+    if word == "except":
+        return _only(kept, after)
     if word == "unless":
         return Reading(kept.say(words("if"), after), reason)
     if (
@@ -98,6 +114,14 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
     ):
         return Reading(kept.say(words(", but not"), part.tokens), reason)
     return Reading(kept.say(words("with"), after), reason)
+
+
+def _only(kept: Clause, after: Phrase) -> Reading | None:
+    """A setting only. In "anyone except the mayor" or "except for the mayor", the exception is to a noun."""
+    sets_scene = after[0].form in ("when", "where", "if") or (after[0].tag == "IN" and after[0].form not in _OF_A_NOUN)
+    if not sets_scene or any(token.form.startswith("some") for part in kept.rest for token in part.tokens):
+        return None
+    return Reading(kept.say(words("only"), after), "“not … except” names the only case in which the event happens")
 
 
 def _when(word: str) -> str:
@@ -115,10 +139,9 @@ def _restricts(focus: Part, clause: Clause) -> bool:
     if focus.text in _PUNCTUAL:
         return True
     if focus.label == "ARGM-TMP":
-        if first.form == "before":
-            return len(focus.tokens) > 1 and clause.modal is not None
         habit = not clause.is_past and _RECURRING_TIME.match(focus.text)
-        return bool(habit or _LIMITING_TIME.match(focus.text))
+        deadline = first.form == "before" and len(focus.tokens) > 1 and clause.modal is not None
+        return bool(habit or deadline or _LIMITING_TIME.match(focus.text))
     if focus.label == "ARGM-EXT":
         return "enough" in focus.text or focus.text.startswith("as much")
     if focus.label == "ARGM-MNR" or (focus.label == "ARGM-ADV" and focus in clause.rest and focus.text.endswith("ly")):
@@ -135,5 +158,5 @@ def _restricts(focus: Part, clause: Clause) -> bool:
     whole = any(part.is_noun_phrase and part.is_argument and part is not focus for part in clause.rest)
     whole = (whole or clause.is_passive) and clause.lemma not in _LEANING and not has_tag(focus.tokens, FINITE)
     if focus.label == "ARGM-LOC":
-        return whole and first.tag in PREPOSITIONS
+        return whole and first.tag in PREPOSITIONS and not any(needs_negation(part.tokens) for part in clause.rest)
     return whole and focus.label in ("ARG2", "ARGM-GOL") and first.form in ("to", "for") and clause.lemma in _TRANSFERS

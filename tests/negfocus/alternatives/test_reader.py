@@ -14,6 +14,7 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
         ("[ADV If it rains/VBZ], [A1 the road] won't [V be] [A2* safe/JJ].", "If it rains, the road will be unsafe."),
         ('He said [A1 the road] [V was] "not [A2* safe/JJ]".', "The road was unsafe."),
         ("[A1 The “new/JJ” road] [V is] not [A2* safe/JJ].", "The new road is unsafe."),
+        ("'[A1 The workers'/POS hut] [V is] not [A2* safe/JJ],' he said.", "The workers' hut is unsafe."),
         ("[A1 The workers' hut] [V is] not [A2* safe/JJ].", "The workers' hut is unsafe."),
         ("[A1 The road (the A9]) [V is] not [A2* safe/JJ].", "The road (the A9) is unsafe."),
         ("[A1 The mayor, Ana Ruiz], [V was] not [A2* available/JJ].", "The mayor, Ana Ruiz, was unavailable."),

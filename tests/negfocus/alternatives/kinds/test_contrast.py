@@ -19,6 +19,7 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("\"[A1 It][V 's] not [A2* a tax]; it's a fee,\" she said.", "It is a fee."),
         ("[A0 The mayor] did not [V* resign] but instead took/VBD leave.", "The mayor took leave."),
         ("[A1 The wall] was not [V* repaired], but rather replaced/VBN in May.", "The wall was replaced in May."),
+        ("[A1 He] was not [V* fired/VBN]; rather, he quit/VBD.", "He quit."),
         ("[A1 The paint] [V is] not [A2* blue/JJ] but green/JJ.", "The paint is green."),
     ],
 )
