@@ -12,6 +12,8 @@ from negfocus.model.inputs import by_length
 from negfocus.model.predictor import Predictor
 from negfocus_storage.registry import ModelRef
 
+_PASSES = 4  # a shared machine's speed drifts from one second to the next
+
 
 def encoder_alone(model: ModelRef, device: str, sentences: Sequence[str], processes: int) -> tuple[float, Outcome]:
     """Sentences a second, and what it took."""
@@ -30,7 +32,7 @@ def _encode(predictor: Predictor, sentences: Sequence[str]) -> float:
     backend, encoded = predictor.backend, Encoded(sentences, predictor.speller)
     batches = [encoded.batch(np.array(group))[0] for group in by_length(encoded.sizes.tolist(), backend.batch_pieces)]
     began = time.perf_counter()
-    for batch in batches:
+    for batch in batches * _PASSES:
         _, tags = backend.run("words", *batch)
     backend.fetch(tags)  # waits for a GPU to finish
-    return len(sentences) / (time.perf_counter() - began)
+    return _PASSES * len(sentences) / (time.perf_counter() - began)

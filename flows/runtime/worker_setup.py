@@ -2,6 +2,7 @@
 
 import gc
 import signal
+from importlib import import_module
 
 from distributed import Worker
 
@@ -10,3 +11,4 @@ def dask_setup(worker: Worker) -> None:
     # Ctrl-C reaches the whole process group. The flow's process answers it, and stops the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)  # a shard's rows hold no cycles, and each full collection walks all of Prefect
+    import_module("negfocus_tasks.write")  # all workers at once, and not each when its first task comes
