@@ -48,8 +48,11 @@ class Filters:
         if self.subject:
             words = r"[\s\pZ]+".join(map(re.escape, self.subject.split()))
             pattern = rf"(?i)(^|[^\pL\pN]){words}($|[^\pL\pN])"
-            sql = "regexp_matches(subject, getvariable('subject'))"
-            found.append(Condition("subject", pattern, sql, f"subject has “{self.subject}”"))
+            rough = "%".join(["", *self.subject.split(), ""])  # rules out most rows, and faster than the pattern
+            sql = (
+                "if(subject ILIKE getvariable('subject')[1], regexp_matches(subject, getvariable('subject')[2]), false)"
+            )
+            found.append(Condition("subject", [rough, pattern], sql, f"subject has “{self.subject}”"))
         if self.focus_roles:
             found.append(_one_of("focus_role", [_role(role) for role in self.focus_roles], "focus role"))
         if self.kinds:

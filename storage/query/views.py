@@ -67,9 +67,10 @@ def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], f
             where[table].append(condition.sql)
 
     def create(table: str) -> None:
+        # Without the subquery, DuckDB moves a regular expression into the scan, where it is four times as slow.
         connection.execute(
             f"CREATE OR REPLACE VIEW internal.{table}_by_file AS "
-            f"FROM read_parquet(getvariable('{table}_files'), filename = true, hive_partitioning = false) "
+            f"FROM (FROM read_parquet(getvariable('{table}_files'), filename = true, hive_partitioning = false)) "
             f"WHERE {' AND '.join(where[table]) or 'true'};"
             f"CREATE OR REPLACE VIEW {table} AS SELECT * EXCLUDE (filename) FROM internal.{table}_by_file"
         )
