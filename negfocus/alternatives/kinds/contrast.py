@@ -18,7 +18,7 @@ _CONTRACTED = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will
 
 
 def contrast(clause: Clause) -> Reading | None:
-    clause = _cut_at_but(clause)
+    clause = _past_comment(_cut_at_but(clause))
     link = 0
     while link < len(clause.sequel) and clause.sequel[link].form in (*_JOINTS, *_MARKERS, "but", "and"):
         link += 1
@@ -44,6 +44,14 @@ def _cut_at_but(clause: Clause) -> Clause:
                 later = tuple(token for after in clause.rest[n + 1 :] for token in after.tokens)
                 rest = (*clause.rest[:n], part.saying(trimmed(part.tokens[:i])))
                 return replace(clause, rest=rest, sequel=part.tokens[i:] + later + clause.sequel)
+    return clause
+
+
+def _past_comment(clause: Clause) -> Clause:
+    """*not in May, as was planned, but in June*: the comment is on what is denied."""
+    said = [token.form for token in clause.sequel]
+    if said[:2] == [",", "as"] and "," in said[2:] and said[(end := said.index(",", 2)) + 1 : end + 2] == ["but"]:
+        return replace(clause, sequel=clause.sequel[end:])
     return clause
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, NoAlternative, Part, Reading
-from negfocus.alternatives.kinds.temporal import YET
+from negfocus.alternatives.kinds.temporal import RECURRING_TIME, YET
 from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, has_tag, spell, trimmed, uncapitalised, words
 from negfocus.alternatives.polarity import ADDITIVE, affirmed, is_hedge, needs_negation
 
@@ -15,11 +15,6 @@ _LIMITING_TIME = re.compile(
     r"|instantly|in real time|early|every \w+|all (?:the time|day|year|night)|forever|permanently|\w+ enough\b.*)$"
 )
 _PUNCTUAL = ("on time", "in time", "on schedule")  # never just the scene, so they decide whatever the focus
-_RECURRING_TIME = re.compile(
-    r"(?:on|at|in|during|over|outside) (?:the |public |bank |school )?"
-    r"(?:\w*days|\w+ hours|night|weekends?|daytime|morning|evening|spring|summer|autumn|winter)$"
-    r"|(?:after|before) (?:dark|dawn|dusk|sunset|sunrise|noon|midday|midnight|[\d:.]+ ?[ap]\.?m\.?)$"
-)
 _MANNER = re.compile(
     r"(?:like|with|by|as|through|via|on|for|at) |in \w+$|.*\b(?:way|manner|person|detail|public|full)\b"
 )
@@ -139,7 +134,7 @@ def _restricts(focus: Part, clause: Clause) -> bool:
     if focus.text in _PUNCTUAL:
         return True
     if focus.label == "ARGM-TMP":
-        habit = not clause.is_past and _RECURRING_TIME.match(focus.text)
+        habit = not clause.is_past and RECURRING_TIME.match(focus.text)
         deadline = first.form == "before" and len(focus.tokens) > 1 and clause.modal is not None
         return bool(habit or deadline or _LIMITING_TIME.match(focus.text))
     if focus.label == "ARGM-EXT":

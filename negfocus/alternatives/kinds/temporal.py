@@ -10,6 +10,7 @@ from negfocus.alternatives.polarity import affirmed, is_hedge
 
 YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "till date", "thus far"})
 _ENDED = frozenset({"anymore", "any more", "any longer"})
+_ONSETS = ("from", "as", "after", "since", "starting", "beginning", "now", "today", "next", "this", "by", "when")
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DATES = {
     "in": re.compile(rf"(?:(?:early|late) )?(?:(?:{_MONTHS})(?: \d{{4}})?|\d{{4}}|the \d{{4}}s)$"),
@@ -18,6 +19,15 @@ _DATES = {
 }
 _PERIOD = re.compile(
     r"(?:in|for) (?:(?:over|more than|almost|nearly|about) )?(?:[\w-]+ )?(?:day|week|month|year|decade)s?$"
+)
+RECURRING_TIME = re.compile(
+    r"(?:on|at|in|during|over|outside) (?:the |public |bank |school )?"
+    r"(?:\w*days|\w+ hours|night|weekends?|daytime|morning|evening|spring|summer|autumn|winter)$"
+    r"|(?:after|before) (?:dark|dawn|dusk|sunset|sunrise|noon|midday|midnight|[\d:.]+ ?[ap]\.?m\.?)$"
+)
+_FREQUENCY = re.compile(
+    r"(?:every|each|all|once|twice|\w+ times|\w+ (?:hours|days) a) .+|on an? \w+day$|(?:a)?round the clock$"
+    r"|(?:dai|night|week|month|year|hour|annual|regular)ly$|overnight$|on time$|(?:early|late)$"
 )
 
 
@@ -65,11 +75,22 @@ def _with_loose_adverb(clause: Clause) -> Clause:
     return clause
 
 
+def _settings(clause: Clause) -> list[Part]:
+    """The times and conditions of the denial, which are not those of the earlier state. A recurring time is of both."""
+    return [
+        part
+        for part in clause.modifiers
+        if (part.label == "ARGM-TMP" or part in clause.front or part.first in ("if", "when"))
+        and (part in clause.front or not (RECURRING_TIME.match(part.text) or _FREQUENCY.match(part.text)))
+    ]
+
+
 def _timeless(clause: Clause) -> Clause | None:
-    """Without the times and conditions of the denial, which are not those of the earlier state."""
-    for part in tuple(clause.modifiers):
-        if part.label == "ARGM-TMP" or part in clause.front or part.first in ("if", "when"):
-            clause = clause.swap(part)
+    settings = _settings(clause)
+    if any(part.label == "ARGM-TMP" and part is clause.focus and part.first not in _ONSETS for part in settings):
+        return None  # without the time that is denied, next to nothing is left
+    for part in settings:
+        clause = clause.swap(part)
     return None if clause.lemma in ("be", "do") and not clause.rest else affirmed(clause)
 
 
@@ -101,6 +122,8 @@ def _before(clause: Clause) -> Reading | None:
 
 def _last(clause: Clause, time: Part) -> Reading | None:
     kept = _timeless(clause)
+    if _settings(clause):  # "At home, it has not won since May" leaves later wins elsewhere
+        return None
     if kept is None or clause.cue != "not" or kept.middle or any("some" in part.text for part in kept.rest):
         return None
     point = time.saying(time.tokens[1:])

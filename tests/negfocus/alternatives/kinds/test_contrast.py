@@ -10,6 +10,7 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A0 The rocket] did not [V hit] [A1* the school but a depot].", "The rocket hit a depot."),
         ("[A0 The rocket] did not [V hit] [A1* the school] but [A1 a depot].", "The rocket hit a depot."),
         ("[A0 The rocket] did not [V* hit] [A1 the school] [DIS but] [C-A1 a depot].", "The rocket hit a depot."),
+        ("[A0 It] will not [V sail] [TMP* in May], as was planned, but in June.", "It will sail in June."),
         ("[A0 The ferry] will not [V sail] [TMP* on Monday], but on Friday.", "The ferry will sail on Friday."),
         (
             "[A0 Plants] do not [V draw] [A1* carbon from the soil] but from the air.",

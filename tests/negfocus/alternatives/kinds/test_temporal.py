@@ -13,6 +13,11 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A0 The shop] will no longer [V sell] [A1* fur].", "Until now, the shop has sold fur."),
         ("[A0 They] don't [V make] [A1 them] [TMP* any more].", "They used to make them."),
         ("[A0 They] don't [V make] [A1* radios anymore].", "They used to make radios."),
+        ("[A1 The ferry] no longer [V runs] [TMP* at night].", "The ferry used to run at night."),
+        ("[A0 He] no longer [V trains] [TMP* twice a day].", "He used to train twice a day."),
+        ("[A1 It] will no longer [V open] [TMP* on Sundays].", "Until now, it has opened on Sundays."),
+        ("[A0 It] will no longer [V sell] [A1 fur] [TMP* from May].", "Until now, it has sold fur."),
+        ("[A0 We] have not [V won] [TMP on a Sunday] [TMP* since 2019].", "We last won on a Sunday in 2019."),
         ("[A0 He] will never [V fly] [TMP* again].", "He has flown before."),
         ("[A0 The club] has not [V won] [A1 the cup] [TMP* since 1993].", "The club last won the cup in 1993."),
         ("[A0 The volcano] has not [V erupted] [TMP* in 40 years].", "The volcano last erupted 40 years ago."),
@@ -33,6 +38,18 @@ def test_what_has_ended_once_held(sentence, expected):
 )
 def test_not_yet_leaves_the_event_to_come(sentence, expected):
     assert alternative(sentence) == ("temporal", expected)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "[LOC At home], [A0 the team] has not [V won] [TMP* since 2019].",
+        "[A0 The team] has not [V won] [TMP in extra time] [TMP* since 2019].",
+        "[A1 The shop] no longer [V opens] [TMP* during the festival].",
+    ],
+)
+def test_a_setting_that_narrows_the_denial_is_not_dropped(sentence):
+    assert alternative(sentence)[0] != "temporal"
 
 
 @pytest.mark.parametrize(
