@@ -10,6 +10,7 @@ from negfocus.alternatives.polarity import affirmed, is_hedge
 
 YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "till date", "thus far"})
 _ENDED = frozenset({"anymore", "any more", "any longer"})
+# How a time begins that says when the denial starts to hold.
 _ONSETS = ("from", "as", "after", "since", "starting", "beginning", "now", "today", "next", "this", "by", "when")
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DATES = {
@@ -58,11 +59,15 @@ def pending(clause: Clause) -> Reading | None:
     if clause.subject.text == "there" or (clause.lemma in ("be", "do", "have") and not clause.rest):
         return None
     have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
-    adverbs = " ".join(part.text for part in clause.middle if not is_hedge(part))
     front = tuple(part for part in clause.front if part.first not in ("until", "before"))
-    kept = replace(clause, front=front, middle=tuple(filter(is_hedge, clause.middle)))
-    text = kept.recast(f"{have} yet to", "VB", adverbs).say()
+    text = _infinitive_after(f"{have} yet to", replace(clause, front=front)).say()
     return Reading(text, f"“{marks[0].text}” leaves the event still to come")
+
+
+def _infinitive_after(lead: str, clause: Clause) -> Clause:
+    """Adverbs stay with the verb, as in *has yet to formally vote*. Hedges speak of the whole clause."""
+    adverbs = " ".join(part.text for part in clause.middle if not is_hedge(part))
+    return replace(clause, middle=tuple(filter(is_hedge, clause.middle))).recast(lead, "VB", adverbs)
 
 
 def _with_loose_adverb(clause: Clause) -> Clause:
@@ -99,8 +104,7 @@ def _used_to(clause: Clause, marker: str) -> Reading | None:
     if kept is None or clause.is_perfect:
         return None
     if clause.modal in ("can", "could") and not clause.is_passive:
-        adverbs = " ".join(part.text for part in kept.middle if not is_hedge(part))
-        kept = replace(kept, middle=tuple(filter(is_hedge, kept.middle))).recast("used to be able to", "VB", adverbs)
+        kept = _infinitive_after("used to be able to", kept)
     elif clause.modal == "will" and not any(part.first == "if" for part in clause.modifiers):
         kept = kept.recast(clause.conjugate("have", "VBZ"), "VBN")
         subject = kept.subject.saying(uncapitalised(kept.subject.tokens))
@@ -121,9 +125,9 @@ def _before(clause: Clause) -> Reading | None:
 
 
 def _last(clause: Clause, time: Part) -> Reading | None:
-    kept = _timeless(clause)
     if _settings(clause):  # "At home, it has not won since May" leaves later wins elsewhere
         return None
+    kept = _timeless(clause)
     if kept is None or clause.cue != "not" or kept.middle or any("some" in part.text for part in kept.rest):
         return None
     point = time.saying(time.tokens[1:])
