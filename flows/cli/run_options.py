@@ -57,6 +57,6 @@ def read_options(arguments: Mapping[str, Any]) -> "ReadOptions":
     from negfocus_storage.readers.records import ReadOptions
 
     try:
-        return ReadOptions(**{name: arguments[name] for name in ReadOptions.model_fields})
+        return ReadOptions(**{name: arguments[name] for name in ReadOptions.model_fields if name in arguments})
     except ValidationError as error:
         raise NegfocusError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None

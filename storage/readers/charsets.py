@@ -4,7 +4,7 @@ import codecs
 
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
-from negfocus_storage.readers.entry import BOM, has_surrogate, undecodable
+from negfocus_storage.readers.open_file import BOM, has_surrogate, undecodable
 from negfocus_storage.readers.records import ReadOptions
 
 

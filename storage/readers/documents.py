@@ -4,7 +4,8 @@ import hashlib
 
 from negfocus_storage.readers.dates import read_date
 from negfocus_storage.readers.language import other_language
-from negfocus_storage.readers.records import Document, ReadOptions, Record, Reject, Unreadable
+from negfocus_storage.readers.meta import without_copies
+from negfocus_storage.readers.records import Document, ReadOptions, Record, Reject, Unreadable, unpacked
 
 
 def to_document(record: Record, options: ReadOptions) -> Document | Reject:
@@ -28,6 +29,7 @@ def to_document(record: Record, options: ReadOptions) -> Document | Reject:
         published,
         extracted=record.page is not None or record.fragment is not None,
         warning=warning or record.warning,
+        meta=without_copies(unpacked(record.meta), record.text),
     )
 
 

@@ -1,14 +1,13 @@
 """Which of a record's fields hold the text, the id, the title, the URL and the date."""
 
-import math
-import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import Any
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, has_surrogate
-from negfocus_storage.readers.records import ReadOptions, Record, Reject, Unreadable, encodable
+from negfocus_storage.readers.meta import short_fields
+from negfocus_storage.readers.names import key, scalar
+from negfocus_storage.readers.open_file import OpenFile, has_surrogate
+from negfocus_storage.readers.records import ReadOptions, Record, Reject, Unreadable, encodable, packed
 
 # Most wanted first.
 USUAL_NAMES = {
@@ -32,7 +31,6 @@ USUAL_NAMES = {
     ),
 }
 _LISTED = 30
-_PADDING = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
 def match_fields(names: Iterable[str], options: ReadOptions) -> dict[str, list[str]]:
@@ -40,13 +38,13 @@ def match_fields(names: Iterable[str], options: ReadOptions) -> dict[str, list[s
     by_key: dict[str, list[str]] = {}
     for name in names:
         if len(name) <= limits.FIELD_NAME:
-            by_key.setdefault(_key(name), []).append(name)
+            by_key.setdefault(key(name), []).append(name)
     matches = {}
     for role, usual in USUAL_NAMES.items():
         if (chosen := _chosen(role, options)) is None:
-            found = [name for wanted in usual for name in by_key.get(_key(wanted), ())]
+            found = [name for wanted in usual for name in by_key.get(key(wanted), ())]
         else:
-            found = by_key.get(_key(chosen), [])
+            found = by_key.get(key(chosen), [])
             found = [chosen] if chosen in found else found
         if found:
             matches[role] = found
@@ -68,35 +66,39 @@ def absent_choice(names: Iterable[str], options: ReadOptions) -> str | None:
     return None
 
 
-def to_record(entry: Entry, part: str | None, fields: Mapping[str, Any], warning: str | None) -> Record | Reject:
-    matches = match_fields(fields, entry.options)
+def to_record(file: OpenFile, part: str | None, fields: Mapping[str, Any], warning: str | None) -> Record | Reject:
+    matches = match_fields(fields, file.options)
     try:
         if "text" not in matches:
-            raise no_text_field(fields, entry.options)
-        text = _text(fields, matches.pop("text"), entry)
+            raise no_text_field(fields, file.options)
+        text = _text(fields, matches["text"], file)
     except Unreadable as problem:
-        return entry.reject(part, problem)
-    found = {
-        role: next(filter(None, (_scalar(fields[name]) for name in names)), None) for role, names in matches.items()
-    }
+        return file.reject(part, problem)
+    taken = set(matches.pop("text"))
+    found: dict[str, str | None] = {}
+    for role, names in matches.items():
+        if name := next((name for name in names if scalar(fields[name])), None):
+            found[role] = scalar(fields[name])
+            taken.add(name)
     return Record(
-        entry.source,
-        entry.place(part),
+        file.source,
+        file.place(part),
         text,
         id=found.get("id"),
         title=found.get("title"),
         url=found.get("url"),
         date=found.get("date"),
         warning=warning,
+        meta=packed(short_fields({name: fields[name] for name in fields if name not in taken}, file.options)),
     )
 
 
-def _text(fields: Mapping[str, Any], names: list[str], entry: Entry) -> str:
+def _text(fields: Mapping[str, Any], names: list[str], file: OpenFile) -> str:
     for name in names:
         value = fields[name]
         if isinstance(value, bytes):
-            value = value.decode(entry.encoding, "surrogateescape")
-            entry.check_decoded(value)
+            value = value.decode(file.encoding, "surrogateescape")
+            file.check_decoded(value)
         if isinstance(value, str) and value.strip():
             if len(value) > limits.RECORD_SIZE:
                 raise limits.too_large()
@@ -111,27 +113,9 @@ def _text(fields: Mapping[str, Any], names: list[str], entry: Entry) -> str:
     )
 
 
-def _scalar(value: Any) -> str | None:
-    match value:
-        case None | bool() | list() | dict():
-            return None
-        case float() if not math.isfinite(value):
-            return None
-        case float() if value.is_integer():
-            return str(int(value))  # pandas turns a column of integers with a gap into floats
-        case bytes():
-            return value.decode("utf-8", "backslashreplace")
-    return encodable(str(value).strip())
-
-
 def _chosen(role: str, options: ReadOptions) -> str | None:
     name: str | None = getattr(options, f"{role}_field")
     return name
-
-
-@lru_cache(maxsize=1024)
-def _key(name: str) -> str:
-    return _PADDING.sub("", name).casefold()
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from importlib import import_module
 from urllib.parse import urlsplit
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes, undecodable
+from negfocus_storage.readers.open_file import OpenFile, Outcomes, undecodable
 from negfocus_storage.readers.records import ReadOptions, Unreadable, encodable
 from negfocus_storage.readers.streams import SourceFile, Unpacked, is_http
 
@@ -35,8 +35,8 @@ def read_records(source: str, options: ReadOptions) -> Outcomes:
     system raises `OSError`.
     """
     with SourceFile(source) as origin:
-        entry = Entry(encodable(source), io.BufferedReader(origin), options, origin)
-        for outcome in read_entry(entry, urlsplit(source).path if is_http(source) else source):
+        file = OpenFile(encodable(source), io.BufferedReader(origin), options, origin)
+        for outcome in read_file(file, urlsplit(source).path if is_http(source) else source):
             if origin.failure:
                 break
             yield outcome
@@ -44,29 +44,29 @@ def read_records(source: str, options: ReadOptions) -> Outcomes:
             raise origin.failure
 
 
-def read_entry(entry: Entry, name: str) -> Outcomes:
+def read_file(file: OpenFile, name: str) -> Outcomes:
     last = None
     try:
         with ExitStack() as stack:
             read, compression = _format_of(name)
-            if compression and entry.stream.peek(1):
-                entry = _decompressed(entry, compression, stack)
-            if not entry.stream.peek(1):
+            if compression and file.stream.peek(1):
+                file = _decompressed(file, compression, stack)
+            if not file.stream.peek(1):
                 raise Unreadable("empty", "The file is empty.")
-            for outcome in read(entry):
+            for outcome in read(file):
                 last = outcome.place
                 yield outcome
-                entry.origin.count_unpacked(limits.ITEM_WEIGHT)
+                file.origin.count_unpacked(limits.ITEM_WEIGHT)
         if last is None:
             raise Unreadable("empty", "The file holds no articles.")
     except (ImportError, MemoryError):
         raise
     except Exception as error:  # parsers document few of the errors that bad bytes draw from them
-        part = last and f"after {last.removeprefix(f'{entry.place()}, ')}"
-        yield entry.reject(part, _problem(error, entry))
+        part = last and f"after {last.removeprefix(f'{file.place()}, ')}"
+        yield file.reject(part, _problem(error, file))
 
 
-def _format_of(name: str) -> tuple[Callable[[Entry], Outcomes], str | None]:
+def _format_of(name: str) -> tuple[Callable[[OpenFile], Outcomes], str | None]:
     endings = name.rpartition("/")[2].lower().split(".")[1:]
     if endings and endings[-1] in _SHORT_FORMS:
         endings = list(_SHORT_FORMS[endings[-1]])
@@ -80,17 +80,17 @@ def _format_of(name: str) -> tuple[Callable[[Entry], Outcomes], str | None]:
     return import_module(f"{__package__}.formats.{_FORMATS[endings[-1]]}").read, compression
 
 
-def _decompressed(entry: Entry, compression: str, stack: ExitStack) -> Entry:
+def _decompressed(file: OpenFile, compression: str, stack: ExitStack) -> OpenFile:
     from fsspec.compression import compr
 
-    stream = stack.enter_context(compr[compression](entry.stream, mode="rb"))
-    return replace(entry, stream=io.BufferedReader(Unpacked(stream, entry.origin)))
+    stream = stack.enter_context(compr[compression](file.stream, mode="rb"))
+    return replace(file, stream=io.BufferedReader(Unpacked(stream, file.origin)))
 
 
-def _problem(error: Exception, entry: Entry) -> Unreadable:
+def _problem(error: Exception, file: OpenFile) -> Unreadable:
     if isinstance(error, Unreadable):
         return error
     if isinstance(error, UnicodeError):
-        return undecodable(entry.encoding)
+        return undecodable(file.encoding)
     detail = str(error).strip().rstrip(".")[:200] or type(error).__name__
     return Unreadable("malformed", f"The file is damaged, or is not what its ending says: {detail}.")

@@ -10,6 +10,8 @@ PAGE_TAGS = 50_000
 TAG_ATTRIBUTES = 200
 NESTING = 200
 FIELD_NAME = 100
+META_VALUE = 300
+META_SIZE = 2000
 MEMBER_NAME = 1000
 ARCHIVE_NESTING = 4
 # News packs 3 to 10 times. A small file is free to pack better, since unpacking it costs little.

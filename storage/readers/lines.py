@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import BOM
+from negfocus_storage.readers.open_file import BOM
 
 _ENDS = ("\n", "\r")
 # The text layer drops what it has gathered when the bytes under it fail, so a cut costs at most this much.

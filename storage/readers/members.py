@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import IO
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes
-from negfocus_storage.readers.files import read_entry
+from negfocus_storage.readers.files import read_file
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import Unreadable, encodable
 from negfocus_storage.readers.streams import Unpacked
 
@@ -16,7 +16,7 @@ from negfocus_storage.readers.streams import Unpacked
 class Members:
     """Reads an archive's members as streams. A member's name is only ever a label."""
 
-    def __init__(self, archive: Entry) -> None:
+    def __init__(self, archive: OpenFile) -> None:
         if len(archive.within) >= limits.ARCHIVE_NESTING:
             raise Unreadable("limit", f"Archives are nested deeper than the limit of {limits.ARCHIVE_NESTING}.")
         self._archive = archive
@@ -34,7 +34,7 @@ class Members:
             return
         with member:
             stream: io.BufferedReader = io.BufferedReader(Unpacked(member, self._archive.origin))
-            yield from read_entry(replace(self._archive, stream=stream, within=(*self._archive.within, label)), name)
+            yield from read_file(replace(self._archive, stream=stream, within=(*self._archive.within, label)), name)
 
     def _label(self, name: str) -> str:
         """An archive may hold one name twice."""

@@ -11,7 +11,8 @@ from lxml.html import HtmlElement
 
 from negfocus_storage.readers.charsets import decode_markup
 from negfocus_storage.readers.markup import paragraphs, parse, plain_text, wrap_loose_prose
-from negfocus_storage.readers.records import ReadOptions, Record, Unreadable, encodable
+from negfocus_storage.readers.meta import short_fields
+from negfocus_storage.readers.records import ReadOptions, Record, Unreadable, encodable, packed
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # from its downloader, which is never used
@@ -74,6 +75,9 @@ def extract(record: Record, options: ReadOptions) -> Record:
         title=encodable(title) or None,
         url=record.url or encodable(article.url or (saved_from[1] if saved_from else link) or "") or None,
         date=article.date and _as_spelled(article.date, markup),
+        meta=packed(
+            short_fields({"outlet": article.sitename, "section": article.categories, "author": article.author}, options)
+        ),
     )
 
 

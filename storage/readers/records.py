@@ -1,7 +1,9 @@
 """What readers take and give."""
 
 import datetime
-from dataclasses import dataclass
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
@@ -19,6 +21,8 @@ class ReadOptions(BaseModel):
     encoding: str | None = None
     date_order: str | None = None
     keep_text: bool = False
+    meta_fields: tuple[str, ...] | None = None  # the only other fields to keep in `meta`; None for all
+    drop_fields: tuple[str, ...] = ()  # other fields to leave out of `meta`
 
     @field_validator("encoding")
     @classmethod
@@ -55,6 +59,7 @@ class Record:
     content_type: str | None = None  # the HTTP header that came with `page`
     fragment: str | None = None  # markup that is all article, as in a feed
     warning: str | None = None
+    meta: str | None = None  # the other fields, as a JSON object
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +75,7 @@ class Document:
     published: datetime.date | None = None
     extracted: bool = False  # the text came out of markup, so users have no other copy of it
     warning: str | None = None  # the same words for every document with the same trouble
+    meta: dict[str, str] = field(default_factory=dict)  # the input's other fields: outlet, section, author
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,3 +103,11 @@ class Unreadable(Exception):
 def encodable(text: str) -> str:
     """The text with lone surrogates, which UTF-8 cannot hold, spelled as escapes."""
     return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+
+
+def packed(meta: Mapping[str, str]) -> str | None:
+    return json.dumps(meta, ensure_ascii=False) if meta else None
+
+
+def unpacked(meta: str | None) -> dict[str, str]:
+    return dict(json.loads(meta)) if meta else {}

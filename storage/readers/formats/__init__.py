@@ -1,1 +1,1 @@
-"""One module for each format. Each has a `read(entry)`, and is imported when a file first needs it."""
+"""One module for each format. Each has a `read(file)`, and is imported when a file first needs it."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes
 from negfocus_storage.readers.fields import absent_choice, match_fields, no_text_field, to_record
 from negfocus_storage.readers.lines import Lines
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import Record, Reject, Unreadable
 
 _DELIMITERS = "\t,;|"  # a file of one column gets the first, which is the rarest in prose
@@ -15,25 +15,25 @@ _HEADER_LINES = 30
 _LONGEST_HEADER = 100_000
 
 
-def read(entry: Entry) -> Outcomes:
+def read(file: OpenFile) -> Outcomes:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_SIZE))
-    lines = Lines(entry.text())
+    lines = Lines(file.text())
     if not (top := lines.preview(_HEADER_LINES, _LONGEST_HEADER)):
         lines.next()  # raises any damage
         return
-    header, delimiter = _find_header(top, entry)
+    header, delimiter = _find_header(top, file)
     while lines.next() not in (header, ""):
         pass
     names = _cells(header, delimiter)
-    warning = absent_choice(names, entry.options)
+    warning = absent_choice(names, file.options)
     for number, row in enumerate(_rows(lines, delimiter, len(names)), lines.number + 1):
         if isinstance(row, Unreadable):
-            yield entry.reject(f"row {number}", row)
+            yield file.reject(f"row {number}", row)
         elif any(map(str.strip, row)) and row != names:  # files joined end to end repeat their header
-            yield _record(entry, f"row {number}", names, row, warning)
+            yield _record(file, f"row {number}", names, row, warning)
 
 
-def _find_header(top: list[str], entry: Entry) -> tuple[str, str]:
+def _find_header(top: list[str], file: OpenFile) -> tuple[str, str]:
     if len(top[0]) >= _LONGEST_HEADER:
         raise Unreadable("limit", f"The header is longer than the limit of {_LONGEST_HEADER:,} characters.")
     # A line inside a cell of many lines is prose, whatever words it holds.
@@ -44,13 +44,13 @@ def _find_header(top: list[str], entry: Entry) -> tuple[str, str]:
         names = splits[way]
         if any("\t" in name.strip() for name in names):
             return -1, False, False
-        matches = match_fields(names, entry.options)
+        matches = match_fields(names, file.options)
         return len(matches), len(names) > 1, "text" in matches  # width counts, since a title may be just "Article"
 
     best = max(splits, key=likeness)
-    if "text" not in match_fields(splits[best], entry.options):
-        entry.check_decoded(best[0])
-        raise no_text_field(splits[best], entry.options)
+    if "text" not in match_fields(splits[best], file.options):
+        file.check_decoded(best[0])
+        raise no_text_field(splits[best], file.options)
     return best
 
 
@@ -103,17 +103,17 @@ def _drop_row(lines: Lines, taken: list[str]) -> None:
         quotes += lines.drop_rest(line)
 
 
-def _record(entry: Entry, part: str, names: list[str], row: list[str], warning: str | None) -> Record | Reject:
+def _record(file: OpenFile, part: str, names: list[str], row: list[str], warning: str | None) -> Record | Reject:
     try:
-        entry.check_decoded("".join(row))
+        file.check_decoded("".join(row))
         if any(map(str.strip, row[len(names) :])):
             raise Unreadable(
                 "malformed",
                 f"The row has {len(row)} cells and the header {len(names)}. Put its text in quotation marks.",
             )
     except Unreadable as problem:
-        return entry.reject(part, problem)
+        return file.reject(part, problem)
     fields: dict[str, str] = {}
     for name, cell in zip(names, row + [""] * len(names), strict=False):
         fields[name] = fields.get(name) or cell
-    return to_record(entry, part, fields, warning)
+    return to_record(file, part, fields, warning)

@@ -9,9 +9,10 @@ import feedparser
 
 from negfocus_storage.readers import limits
 from negfocus_storage.readers.charsets import decode_markup
-from negfocus_storage.readers.entry import Entry, Outcomes
 from negfocus_storage.readers.markup import plain_text
-from negfocus_storage.readers.records import Record, Reject, Unreadable, encodable
+from negfocus_storage.readers.meta import short_fields
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
+from negfocus_storage.readers.records import Record, Reject, Unreadable, encodable, packed
 from negfocus_storage.readers.streams import cut_short, read_whole
 
 _ITEM_START = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]")
@@ -20,8 +21,8 @@ _FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 _MARKUP_TYPES = ("text/html", "application/xhtml+xml")
 
 
-def read(entry: Entry) -> Outcomes:
-    text = decode_markup(read_whole(entry.stream, "feed", limits.FEED_SIZE), None, entry.options)
+def read(file: OpenFile) -> Outcomes:
+    text = decode_markup(read_whole(file.stream, "feed", limits.FEED_SIZE), None, file.options)
     if "<!ENTITY" in text:
         raise Unreadable("limit", "The file declares XML entities, which can expand without bound. Remove its DOCTYPE.")
     # A stream, since feedparser would take a string for an address or a file name.
@@ -37,7 +38,7 @@ def read(entry: Entry) -> Outcomes:
     cut = feed.bozo and not _FEED_END.search(text)
     items = feed.entries[: len(_ITEM_END.findall(text))] if cut else feed.entries
     for number, item in enumerate(items, 1):
-        yield _record(entry, f"item {number}", item)
+        yield _record(file, f"item {number}", item, feed.feed.get("title"))
     if cut:
         raise cut_short()
     if feed.bozo and len(items) < len(_ITEM_START.findall(text)):
@@ -46,7 +47,7 @@ def read(entry: Entry) -> Outcomes:
         )
 
 
-def _record(entry: Entry, part: str, item: Any) -> Record | Reject:
+def _record(file: OpenFile, part: str, item: Any, outlet: str | None) -> Record | Reject:
     bodies = [body for body in item.get("content", ()) if body.value.strip()]
     if "summary_detail" in item:
         bodies.append(item.summary_detail)
@@ -60,16 +61,18 @@ def _record(entry: Entry, part: str, item: Any) -> Record | Reject:
         if title and item.get("title_detail", {}).get("type") in _MARKUP_TYPES:
             title = plain_text(title)
     except Unreadable as problem:
-        return entry.reject(part, problem)
+        return file.reject(part, problem)
     is_markup = body.type in _MARKUP_TYPES
+    others = {"outlet": outlet, "section": item.get("tags"), "author": item.get("author")}
     return Record(
-        entry.source,
-        entry.place(part),
+        file.source,
+        file.place(part),
         fragment=encodable(body.value if is_markup else f"<pre>{html.escape(body.value)}</pre>"),
         id=_field(item.get("id")),
         title=_field(title),
         url=_field(item.get("link")),
         date=_field(item.get("published") or dict.get(item, "updated")),
+        meta=packed(short_fields(others, file.options)),
     )
 
 

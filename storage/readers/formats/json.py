@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes, has_surrogate, undecodable
 from negfocus_storage.readers.fields import absent_choice, match_fields, to_record
 from negfocus_storage.readers.lines import Lines
+from negfocus_storage.readers.open_file import OpenFile, Outcomes, has_surrogate, undecodable
 from negfocus_storage.readers.records import Unreadable
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string has only one reading
@@ -19,9 +19,9 @@ _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
-def read(entry: Entry) -> Outcomes:
-    lines = Lines(entry.text())
-    return _read_lines(entry, lines) if _is_json_lines(lines) else _read_values(entry, _Values(lines))
+def read(file: OpenFile) -> Outcomes:
+    lines = Lines(file.text())
+    return _read_lines(file, lines) if _is_json_lines(lines) else _read_values(file, _Values(lines))
 
 
 def _is_json_lines(lines: Lines) -> bool:
@@ -37,54 +37,54 @@ def _is_json_lines(lines: Lines) -> bool:
     return not (opening.startswith("{") and runs_on) or second_stands_alone
 
 
-def _read_lines(entry: Entry, lines: Lines) -> Outcomes:
+def _read_lines(file: OpenFile, lines: Lines) -> Outcomes:
     while line := lines.next_filled():
         part = f"line {lines.number}"
         if len(line) > limits.RECORD_SIZE:
-            yield entry.reject(part, limits.too_large())
+            yield file.reject(part, limits.too_large())
             lines.drop_rest(line)
             continue
         try:
-            entry.check_decoded(line)
+            file.check_decoded(line)
             value = _DECODER.decode(line := line.lstrip("\ufeff").strip())
         except (ValueError, RecursionError) as error:
-            yield entry.reject(part, _not_json(error))
+            yield file.reject(part, _not_json(error))
         except Unreadable as problem:
-            yield entry.reject(part, problem)
+            yield file.reject(part, problem)
         else:
-            yield from _records(entry, part, value, line)
+            yield from _records(file, part, value, line)
 
 
-def _read_values(entry: Entry, values: "_Values") -> Outcomes:
+def _read_values(file: OpenFile, values: "_Values") -> Outcomes:
     for number, (value, written) in enumerate(values, 1):
         if has_surrogate(written):
-            yield entry.reject(f"item {number}", undecodable(entry.encoding))
+            yield file.reject(f"item {number}", undecodable(file.encoding))
         else:
-            yield from _records(entry, f"item {number}", value, written)
+            yield from _records(file, f"item {number}", value, written)
 
 
-def _records(entry: Entry, part: str, value: Any, written: str) -> Outcomes:
+def _records(file: OpenFile, part: str, value: Any, written: str) -> Outcomes:
     if written.count("[") + written.count("{") > limits.NESTING and _depth(value) > limits.NESTING:
-        yield entry.reject(part, limits.too_deep())
+        yield file.reject(part, limits.too_deep())
         return
-    articles = _wrapped(value, entry)
+    articles = _wrapped(value, file)
     for number, article in enumerate(articles or [value], 1):
         here = f"{part}, item {number}" if articles else part
         if isinstance(article, dict):
             fields = _flat(article)
-            yield to_record(entry, here, fields, absent_choice(fields, entry.options))
+            yield to_record(file, here, fields, absent_choice(fields, file.options))
         elif article == []:
-            yield entry.reject(here, Unreadable("empty", "The array holds no articles."))
+            yield file.reject(here, Unreadable("empty", "The array holds no articles."))
         else:
-            yield entry.reject(here, Unreadable("malformed", "An article must be a JSON object, and this is not one."))
+            yield file.reject(here, Unreadable("malformed", "An article must be a JSON object, and this is not one."))
 
 
-def _wrapped(value: Any, entry: Entry) -> list[Any]:
+def _wrapped(value: Any, file: OpenFile) -> list[Any]:
     """The articles in an API's answer, such as {"status": "ok", "articles": [...]}."""
     lists = [value]
     if isinstance(value, dict):
         lists = [value[name] for name in _WRAPPERS if name in value]
-        if lists and "text" in match_fields(value, entry.options):
+        if lists and "text" in match_fields(value, file.options):
             return []
     for items in lists:
         if isinstance(items, list) and any(isinstance(item, dict) for item in items):

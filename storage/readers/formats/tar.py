@@ -5,8 +5,8 @@ from functools import partial
 from typing import IO, Any, Self
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes
 from negfocus_storage.readers.members import Members
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import Unreadable
 from negfocus_storage.readers.streams import ShortReads
 
@@ -26,16 +26,16 @@ class _Header(tarfile.TarInfo):
             ) from None
 
 
-def read(entry: Entry) -> Outcomes:
-    members = Members(entry)
-    stream: Any = ShortReads(entry.stream)
+def read(file: OpenFile) -> Outcomes:
+    members = Members(file)
+    stream: Any = ShortReads(file.stream)
     with tarfile.open(fileobj=stream, mode="r|", tarinfo=_Header) as archive:
         while member := archive.next():
             if not member.isdir():
                 yield from members.read(member.name, partial(_open, archive, member))
             archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
     # A compressed file's checksum comes after the archive's end.
-    while entry.stream.read1(limits.MEGABYTE):
+    while file.stream.read1(limits.MEGABYTE):
         pass
 
 

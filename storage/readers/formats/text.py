@@ -1,13 +1,13 @@
 """Plain text: one article a file."""
 
-from negfocus_storage.readers.entry import BOM, Entry, Outcomes
+from negfocus_storage.readers.open_file import BOM, OpenFile, Outcomes
 from negfocus_storage.readers.records import Record
 from negfocus_storage.readers.streams import read_whole
 
 
-def read(entry: Entry) -> Outcomes:
-    entry.check_start()
-    text = read_whole(entry.stream, "text").decode(entry.encoding).removeprefix(BOM)
-    entry.check_decoded(text)
+def read(file: OpenFile) -> Outcomes:
+    file.check_start()
+    text = read_whole(file.stream, "text").decode(file.encoding).removeprefix(BOM)
+    file.check_decoded(text)
     if text.strip():
-        yield Record(entry.source, entry.place(), text)
+        yield Record(file.source, file.place(), text)

@@ -11,7 +11,7 @@ from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.recordloader import ArcWarcRecordLoader
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import Record, Unreadable
 from negfocus_storage.readers.streams import cut_short, read_whole
 
@@ -21,8 +21,8 @@ _START = b"WARC/"
 _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
 
 
-def read(entry: Entry) -> Outcomes:
-    stream = entry.stream
+def read(file: OpenFile) -> Outcomes:
+    stream = file.stream
     line = _next_filled(stream)
     if line and not line.startswith(_START):
         raise Unreadable("malformed", "This is not a WARC file. If it is compressed, its name must end in .gz.")
@@ -31,7 +31,7 @@ def read(entry: Entry) -> Outcomes:
             return
         part = f"record {number}"
         if not line.startswith(_START):
-            yield entry.reject(
+            yield file.reject(
                 part, Unreadable("malformed", "No record starts here; the one before has a wrong length.")
             )
             while line and not line.startswith(_START):
@@ -40,16 +40,16 @@ def read(entry: Entry) -> Outcomes:
         headers = _LOADER.warc_parser.parse(_HeaderLines(stream), line)
         kind = headers.get_header("WARC-Type")
         if not (length := headers.get_header("Content-Length", "")).isdecimal():
-            yield entry.reject(part, Unreadable("malformed", "The record has no valid Content-Length."))
+            yield file.reject(part, Unreadable("malformed", "The record has no valid Content-Length."))
             while (line := stream.readline(limits.MEGABYTE)) and not line.startswith(_START):
                 pass
             continue
         block = _read_block(stream, int(length))
         if kind not in _PASSED_OVER:
             try:
-                yield _record(entry, part, headers, block)
+                yield _record(file, part, headers, block)
             except Unreadable as problem:
-                yield entry.reject(part, problem)
+                yield file.reject(part, problem)
         line = _next_filled(stream)
 
 
@@ -88,18 +88,18 @@ def _read_block(stream: io.BufferedReader, length: int) -> bytes | None:
     return piece
 
 
-def _record(entry: Entry, part: str, headers: Any, block: bytes | None) -> Record:
+def _record(file: OpenFile, part: str, headers: Any, block: bytes | None) -> Record:
     url = headers.get_header("WARC-Target-URI", "").strip("<>")
     if block is None:
         raise limits.too_large()
     content_type = headers.get_header("Content-Type", "")
     if headers.get_header("WARC-Type") == "response" and block.startswith(b"HTTP/"):
-        content_type, block = _http_body(entry, block, url)
+        content_type, block = _http_body(file, block, url)
     if content_type and not content_type.lower().startswith(_ARTICLE_TYPES):
         raise Unreadable("format", f"{url} is {content_type.partition(';')[0]}, not a page.")
     return Record(
-        entry.source,
-        entry.place(part),
+        file.source,
+        file.place(part),
         page=block,
         id=headers.get_header("WARC-Record-ID", "").strip("<>") or None,
         url=url or None,
@@ -110,7 +110,7 @@ def _record(entry: Entry, part: str, headers: Any, block: bytes | None) -> Recor
     )
 
 
-def _http_body(entry: Entry, block: bytes, url: str) -> tuple[str, bytes]:
+def _http_body(file: OpenFile, block: bytes, url: str) -> tuple[str, bytes]:
     body: Any = io.BytesIO(block)
     headers = _LOADER.http_parser.parse(_HeaderLines(body), body.readline(limits.MEGABYTE))
     if not headers.get_statuscode().startswith("2"):
@@ -124,5 +124,5 @@ def _http_body(entry: Entry, block: bytes, url: str) -> tuple[str, bytes]:
     if packing in ("gzip", "deflate"):
         body = BufferedReader(body, decomp_type=packing)
     page = read_whole(body, "page")
-    entry.origin.count_unpacked(max(0, len(page) - len(block)))
+    file.origin.count_unpacked(max(0, len(page) - len(block)))
     return headers.get_header("Content-Type", ""), page

@@ -5,8 +5,8 @@ from functools import partial
 from typing import IO, Any, cast
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.entry import Entry, Outcomes
 from negfocus_storage.readers.members import Members
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import Unreadable
 from negfocus_storage.readers.streams import random_access
 
@@ -14,9 +14,9 @@ _ENCRYPTED = 0x1
 _SIP = 64
 
 
-def read(entry: Entry) -> Outcomes:
-    members = Members(entry)
-    with random_access(entry.stream, entry.origin) as stream, zipfile.ZipFile(stream) as archive:
+def read(file: OpenFile) -> Outcomes:
+    members = Members(file)
+    with random_access(file.stream, file.origin) as stream, zipfile.ZipFile(stream) as archive:
         for member in archive.infolist():
             if not member.filename.endswith("/"):
                 yield from members.read(member.filename, partial(_open, archive, member))

@@ -16,7 +16,7 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class OpenFile:
     """A file, or a member of an archive, open and decompressed."""
 
     source: str
