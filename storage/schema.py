@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FORMAT_KEY = b"negfocus.format_version"
 
 _SPAN = [("start", pa.int32()), ("end", pa.int32())]
@@ -14,6 +14,8 @@ _ARTICLE = [
     ("published", pa.date32()),
 ]
 _ORIGIN = [("model_version", pa.string()), ("run_id", pa.string())]
+_META = ("meta", pa.map_(pa.string(), pa.string()))
+_STAGES = ("stages", pa.string())  # such as "alternatives=2 cues=all reader=1 text=1"
 
 _COLUMNS = {
     "negations": [
@@ -41,6 +43,15 @@ _COLUMNS = {
         *_ORIGIN,
         ("subject", pa.string()),
         ("document_key", pa.string()),
+        ("cue_kind", pa.string()),
+        ("speaker", pa.string()),
+        ("affirmative_confidence", pa.float64()),
+        ("instead", pa.string()),
+        ("open_reading", pa.string()),
+        ("before", pa.string()),
+        ("after", pa.string()),
+        _META,
+        _STAGES,
     ],
     "documents": [
         ("document_key", pa.string()),  # unique, which an input's own ids need not be
@@ -52,6 +63,12 @@ _COLUMNS = {
         ("sentences", pa.int32()),
         ("negations", pa.int32()),
         *_ORIGIN,
+        _META,
+        _STAGES,
+        ("story", pa.string()),  # shared by wire copies, also those that differ a little
+        ("fingerprint", pa.string()),  # tells how much two texts have in common
+        ("bands", pa.list_(pa.int32())),  # near copies share one, so they are found without comparing all pairs
+        ("other_keys", pa.list_(pa.string())),  # of records that are this article too, such as its old versions
     ],
     "rejects": [
         ("source", pa.string()),
@@ -80,7 +97,18 @@ _COLUMNS = {
         ("parse_seconds", pa.float64()),
         ("infer_seconds", pa.float64()),
         ("write_seconds", pa.float64()),
+        ("command", pa.string()),  # annotate or forget
+        ("version", pa.string()),  # of the package
+        _STAGES,
+        ("added", pa.int64()),  # this and the rest count articles
+        ("replaced", pa.int64()),
+        ("refreshed", pa.int64()),
+        ("removed", pa.int64()),
+        ("known", pa.int64()),
     ],
 }
 
 SCHEMAS = {name: pa.schema(columns, {FORMAT_KEY: str(FORMAT_VERSION)}) for name, columns in _COLUMNS.items()}
+
+# What a row of format 1 has in the columns that it lacks, as SQL. Those not named here are null.
+FORMAT_1_DEFAULTS = {"cue_kind": "'verbal'", "story": "text_hash", "command": "'annotate'"}

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from negfocus.errors import NegfocusError
 from negfocus_storage.query.files import attach_files
 from negfocus_storage.query.filters import Filters
-from negfocus_storage.schema import FORMAT_KEY, FORMAT_VERSION, SCHEMAS
+from negfocus_storage.schema import FORMAT_1_DEFAULTS, FORMAT_KEY, FORMAT_VERSION, SCHEMAS
 
 _CHECKED_FILES = 8
 
@@ -37,28 +37,44 @@ def open_views(dataset: str, filters: Filters | None = None) -> Iterator[DuckDBP
         )
         files = attach_files(connection, dataset)
         try:
-            _check_format(connection, dataset, files)
-            _create_views(connection, files, filters or Filters())
+            _create_views(connection, files, filters or Filters(), _has_older_format(connection, dataset, files))
             yield connection
         except duckdb.Error as error:
             raise NegfocusError(f"{dataset} cannot be read: {error}") from error
 
 
-def _check_format(connection: DuckDBPyConnection, dataset: str, files: dict[str, list[str]]) -> None:
-    # Parts are numbered as they are written, so a newer format shows in the last. On S3 each footer is a request.
+def _has_older_format(connection: DuckDBPyConnection, dataset: str, files: dict[str, list[str]]) -> bool:
+    # Parts are written and migrated in order, so another format shows in the last. On S3 each footer is a request.
     latest = [path for paths in files.values() for path in paths[-_CHECKED_FILES:]]
-    newer = connection.execute(
-        "SELECT decode(value) FROM parquet_kv_metadata(?) WHERE key = ? AND decode(value)::INTEGER > ? LIMIT 1",
-        [latest, FORMAT_KEY, FORMAT_VERSION],
-    ).fetchone()
-    if newer:
+    [(oldest, newest)] = connection.execute(
+        "SELECT min(decode(value)::INTEGER), max(decode(value)::INTEGER) FROM parquet_kv_metadata(?) WHERE key = ?",
+        [latest, FORMAT_KEY],
+    ).fetchall()
+    if newest and newest > FORMAT_VERSION:
         raise NegfocusError(
-            f"{dataset} is in format version {newer[0]}, and this negfocus reads up to version {FORMAT_VERSION}. "
+            f"{dataset} is in format version {newest}, and this negfocus reads up to version {FORMAT_VERSION}. "
             "Upgrade negfocus to read it."
         )
+    return bool(oldest != FORMAT_VERSION)
 
 
-def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters) -> None:
+def _rows(connection: DuckDBPyConnection, table: str, older: bool) -> str:
+    """SQL for all of a table's rows, with today's columns."""
+    scan = f"FROM read_parquet(getvariable('{table}_files'), filename = true, hive_partitioning = false"
+    if not older:
+        return f"{scan})"
+    connection.from_arrow(SCHEMAS[table].empty_table()).create(f"internal.no_{table}")
+    columns = [
+        f'coalesce({name}, {FORMAT_1_DEFAULTS[name]}) AS "{name}"' if name in FORMAT_1_DEFAULTS else f'"{name}"'
+        for name in SCHEMAS[table].names
+    ]
+    return (
+        f"SELECT {', '.join(columns)}, filename "
+        f"FROM (FROM internal.no_{table} UNION ALL BY NAME {scan}, union_by_name = true))"
+    )
+
+
+def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters, older: bool) -> None:
     connection.execute("CREATE SCHEMA internal")
     where: dict[str, list[str]] = {table: [] for table in SCHEMAS}
     for condition in filters.conditions():
@@ -66,12 +82,13 @@ def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], f
         for table in condition.tables:
             where[table].append(condition.sql)
 
+    rows = {table: _rows(connection, table, older) for table in SCHEMAS}
+
     def create(table: str) -> None:
         # Without the subquery, DuckDB moves a regular expression into the scan, where it is four times as slow.
         connection.execute(
             f"CREATE OR REPLACE VIEW internal.{table}_by_file AS "
-            f"FROM (FROM read_parquet(getvariable('{table}_files'), filename = true, hive_partitioning = false)) "
-            f"WHERE {' AND '.join(where[table]) or 'true'};"
+            f"FROM ({rows[table]}) WHERE {' AND '.join(where[table]) or 'true'};"
             f"CREATE OR REPLACE VIEW {table} AS SELECT * EXCLUDE (filename) FROM internal.{table}_by_file"
         )
 

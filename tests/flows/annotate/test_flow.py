@@ -49,7 +49,7 @@ def test_every_column_is_filled_and_every_record_accounted_for(annotate, model, 
 
     twins = [row for row in rows(out, "negations") if row["doc_id"] == "7"]
     assert len(twins) == len({row["negation_id"] for row in twins}) == len({row["document_key"] for row in twins}) == 2
-    assert None not in twins[0].values()
+    assert None not in [twins[0][name] for name in ("title", "url", "focus_text", "model_version", "run_id")]
     assert twins[0].items() >= model.annotate([text])[0][0].to_row().items()
     assert (twins[0]["published"], twins[0]["source"]) == (datetime.date(2026, 3, 4), str(news / "c.jsonl"))
     document = next(row for row in rows(out, "documents") if row["doc_id"] == "7")
@@ -71,7 +71,7 @@ def test_tables_without_rows_open_everywhere(annotate, tmp_path, out):
         frames = [pd.read_parquet(out / table), dd.read_parquet(out / table).compute(scheduler="sync")]
         frames.append(duckdb.sql(f"FROM '{out}/{table}/**/*.parquet'").df())
         assert [(len(frame), list(frame)) for frame in frames] == [(size, SCHEMAS[table].names)] * 3
-        assert all(pq.read_metadata(path).metadata[FORMAT_KEY] == b"1" for path in (out / table).iterdir())
+        assert all(pq.read_metadata(path).metadata[FORMAT_KEY] == b"2" for path in (out / table).iterdir())
 
 
 def test_inference_goes_to_gpu_workers_and_the_rest_to_the_others(annotate, scheduler, news, out):
