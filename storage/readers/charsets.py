@@ -1,23 +1,51 @@
-"""Decoding of the formats that can declare an encoding."""
+"""From bytes to text. A byte-order mark, then what a page or feed declares, outranks the user's `--encoding`."""
 
 import codecs
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
 
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+import webencodings
+from w3lib.encoding import html_to_unicode
 
-from negfocus_storage.readers.open_file import BOM, has_surrogate, undecodable
-from negfocus_storage.readers.records import ReadOptions
+from negfocus_storage.readers.records import ReadOptions, Unreadable
+
+_BLOCK = 1 << 16
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def decode_markup(markup: bytes, content_type: str | None, options: ReadOptions) -> str:
-    """By the encoding that is declared; by the user's where there is none, or where it proves wrong."""
-    declared = read_bom(markup)[0] or http_content_type_encoding(content_type) or html_body_declared_encoding(markup)
-    encodings = [name for name in (declared, options.encoding) if name] or ["utf-8"]
-    for encoding in encodings:
-        try:
-            # Incremental, because crawlers cut pages in the middle of a character.
-            text = codecs.getincrementaldecoder(encoding)().decode(markup)
-        except (UnicodeError, LookupError):
-            continue
-        if "\0" not in text[:4] and not has_surrogate(text):
-            return text.removeprefix(BOM)
-    raise undecodable(encodings[-1])
+    """As a browser would, so a stray byte becomes U+FFFD."""
+    return _checked(html_to_unicode(content_type, markup, default_encoding=options.encoding)[1], options)
+
+
+def decode_stream(stream: io.BufferedReader, options: ReadOptions) -> Iterator[str]:
+    """Pieces of text. Bytes that do not decode become surrogates, so they spoil one record only."""
+    encoding = webencodings.Encoding(options.encoding, codecs.lookup(options.encoding or "utf-8"))
+    pieces, _ = webencodings.iter_decode(iter(partial(stream.read1, _BLOCK), b""), encoding, "surrogateescape")
+    yield _checked(next(pieces, ""), options)
+    yield from pieces
+
+
+def check_decoded(text: str, options: ReadOptions) -> None:
+    if has_surrogate(text):
+        raise undecodable(options)
+
+
+def has_surrogate(text: str) -> bool:
+    return not text.isascii() and _SURROGATE.search(text) is not None
+
+
+def undecodable(options: ReadOptions) -> Unreadable:
+    return Unreadable(
+        "encoding",
+        f"The text is not valid {options.encoding or 'utf-8'}. "
+        "Run this input by itself with --encoding and its encoding, such as cp1252.",
+    )
+
+
+def _checked(text: str, options: ReadOptions) -> str:
+    if "\0" in text[:4]:  # zero bytes decode, but no text starts with them
+        raise undecodable(options)
+    return text

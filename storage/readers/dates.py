@@ -13,11 +13,36 @@ _YEAR_FIRST = re.compile(r"(?<![\d:])(\d{4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d\d?)(?![
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0|[T ]?\d{4}(?:\d\d)?(?:Z|[+-][\d:]+)?|T.*)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, then milli-, micro- or nanoseconds
-_MONTH = re.compile(
-    r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])",
-    re.IGNORECASE,
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
 )
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_NAMED = {
+    "month": rf"(?<![a-z])(?P<month>{MONTH})(?![a-z])",
+    "day": r"(?<![\d:])(?P<day>\d\d?)(?:st|nd|rd|th)?(?!\d|:\d)",
+    "year": r"(?<!\d)(?P<year>\d{4})(?!\d)",
+    "short": r"'?(?P<year>\d\d)(?![\d:]|\.\d| ?[ap]\.?m)",
+    "time": r"(?:at )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?: [a-z]{3,4}| [+-]\d{4})?",
+    "gap": r"[ ,./-]{0,3}",
+}
+_WITH_MONTH_NAME = [
+    re.compile(pattern.format_map(_NAMED), re.IGNORECASE)
+    for pattern in (
+        "{day}(?: of)?{gap}{month}{gap}{year}",
+        "{month}{gap}(?:the )?{day}{gap}(?:{time}{gap})?{year}",
+        "{year}{gap}{month}{gap}{day}",
+        "{day}{gap}{month}{gap}{short}",
+        "{month}{gap}{day}{gap}{short}",
+    )
+]
+# A date has a label, a weekday or a time beside it. Any other word in lower case makes it part of a sentence.
+_WORD_BESIDE = re.compile(r"\b([a-z]+) (?=\0)|\0 ([a-z]+)\b")
+_DATE_WORD = re.compile(
+    r"on|at|the|by|in|of|published|updated|posted|modified|dated?|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[ap]m"
+    r"|gmt|utc|[a-z]{1,2}[sd]t|[ecmp]t"
+)
+_YEARS = range(1600, 2200)  # outside lie the values that stand for "unknown", such as 0001-01-01 and 9999-12-31
 
 
 def read_date(spelling: str | None, order: str | None) -> tuple[datetime.date | None, str | None]:
@@ -29,17 +54,19 @@ def read_date(spelling: str | None, order: str | None) -> tuple[datetime.date | 
         readings = _readings(spelling, order) if len(spelling) <= _LONGEST else []
     except (ValueError, OverflowError, ArithmeticError):
         readings = []
-    if len(readings) == 1:
+    if len(readings) == 1 and readings[0].year in _YEARS:
         return readings[0], None
-    return None, AMBIGUOUS if readings else UNREADABLE
+    return None, AMBIGUOUS if len(readings) > 1 else UNREADABLE
 
 
 def _readings(spelling: str, order: str | None) -> list[datetime.date]:
-    if _MONTH.search(spelling):
-        return _with_month_name(spelling)
-    if match := _YEAR_FIRST.search(spelling):
+    for pattern in _WITH_MONTH_NAME:
+        if match := _find(pattern, spelling):
+            days = {_with_month_name(each) for each in pattern.finditer(spelling)}
+            return [_with_month_name(match)] if len(days) == 1 else []
+    if match := _find(_YEAR_FIRST, spelling):
         return [datetime.date(int(match[1]), int(match[3]), int(match[4]))]
-    if match := _YEAR_LAST.search(spelling):
+    if match := _find(_YEAR_LAST, spelling):
         readings = _year_last(int(match[1]), int(match[3]), match[4], order)
         if order is None and match[2] == "-" and len(match[4]) == len(match[1]) == 2 and match[1] != match[4]:
             with suppress(ValueError):  # 20-03-04 may also have its year first
@@ -53,7 +80,7 @@ def _readings(spelling: str, order: str | None) -> list[datetime.date]:
 
 
 def _year_last(first: int, second: int, digits: str, order: str | None) -> list[datetime.date]:
-    year = datetime.datetime.strptime(digits, "%Y" if len(digits) == 4 else "%y").year
+    year = _year(digits)
     day_first = first > 12 or first == second or (order == "dmy" and second <= 12)
     if day_first:
         return [datetime.date(year, second, first)]
@@ -62,12 +89,22 @@ def _year_last(first: int, second: int, digits: str, order: str | None) -> list[
     return [datetime.date(year, second, first), datetime.date(year, first, second)]
 
 
-def _with_month_name(spelling: str) -> list[datetime.date]:
-    from dateutil import parser
+def _find(pattern: re.Pattern[str], spelling: str) -> re.Match[str] | None:
+    if not (match := pattern.search(spelling)):
+        return None
+    beside = _WORD_BESIDE.findall(f"{spelling[: match.start()]}\0{spelling[match.end() :]}")
+    return match if all(_DATE_WORD.fullmatch(before or after) for before, after in beside) else None
 
-    # dateutil fills a missing part from its default, which shows when two defaults give two days.
-    first, second = (
-        parser.parse(spelling, default=default, ignoretz=True, fuzzy=True).date()
-        for default in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
-    )
-    return [first] if first == second else []
+
+def _with_month_name(match: re.Match[str]) -> datetime.date:
+    return datetime.date(_year(match["year"]), _MONTHS.index(match["month"][:3].lower()) + 1, int(match["day"]))
+
+
+def _year(digits: str) -> int:
+    """Two digits are a year from 1969 on, as in POSIX; but news is not from the future, and 65 is not guessed."""
+    if len(digits) == 4:
+        return int(digits)
+    year = datetime.datetime.strptime(digits, "%y").year
+    if year > datetime.date.today().year + 1:
+        raise ValueError(digits)
+    return year

@@ -1,11 +1,16 @@
 """From a record to a document: the costly half of reading."""
 
 import hashlib
+import re
 
 from negfocus_storage.readers.dates import read_date
 from negfocus_storage.readers.language import other_language
-from negfocus_storage.readers.meta import without_copies
+from negfocus_storage.readers.meta import short_fields, without_copies
 from negfocus_storage.readers.records import Document, ReadOptions, Record, Reject, Unreadable, unpacked
+
+CUT = "Some texts end in a mark such as [+1234 chars]: their source cut them short, so only their start was read."
+
+_CUT_MARK = re.compile(r"\[\+?\d[\d,]* chars\]\s*$")
 
 
 def to_document(record: Record, options: ReadOptions) -> Document | Reject:
@@ -19,6 +24,9 @@ def to_document(record: Record, options: ReadOptions) -> Document | Reject:
     except Unreadable as problem:
         return problem.at(record.source, record.place)
     published, warning = read_date(record.date, options.date_order)
+    meta = without_copies(unpacked(record.meta), record.text)
+    if _CUT_MARK.search(record.text[-40:]):
+        warning, meta = CUT, meta | short_fields({"truncated": True}, options)
     return Document(
         record.source,
         record.place,
@@ -27,9 +35,9 @@ def to_document(record: Record, options: ReadOptions) -> Document | Reject:
         record.title,
         record.url,
         published,
-        extracted=record.page is not None or record.fragment is not None,
+        extracted=(record.page, record.fragment, record.content_type) != (None, None, None),
         warning=warning or record.warning,
-        meta=without_copies(unpacked(record.meta), record.text),
+        meta=meta,
     )
 
 

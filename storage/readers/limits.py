@@ -5,6 +5,7 @@ from negfocus_storage.readers.records import Unreadable
 MEGABYTE = 1_000_000
 
 RECORD_SIZE = 16 * MEGABYTE
+TABLE_SIZE = 100 * MEGABYTE  # a JSON object that holds many articles, and has to be read whole
 FEED_SIZE = 64 * MEGABYTE
 PAGE_TAGS = 50_000
 TAG_ATTRIBUTES = 200

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from html import unescape
+from html.entities import html5
 from itertools import takewhile
 
 from lxml import etree, html
@@ -20,6 +22,7 @@ _UNSEEN = ("script", "style", "noscript", "template", "svg", "iframe", "object",
 _SHORTEST_PROSE = 40
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,30};)")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -59,7 +62,16 @@ def plain_text(fragment: str) -> str:
     """All that a reader would see of a piece of HTML."""
     tree = parse(f"<body>{fragment}")
     etree.strip_elements(tree, *_UNSEEN, with_tail=False)
-    return "\n\n".join(paragraphs(tree))
+    return unescaped("\n\n".join(paragraphs(tree)))
+
+
+def unescaped(text: str) -> str:
+    """Without the entities that are left where a publisher has escaped its text twice."""
+    return _ENTITY.sub(lambda match: unescape(f"&{match[1]}") if _is_entity(match[1]) else match[0], text)
+
+
+def _is_entity(name: str) -> bool:
+    return name in html5 or (name.startswith("#") and len(name) < 10)
 
 
 def wrap_loose_prose(tree: etree._Element) -> None:

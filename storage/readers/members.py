@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import IO
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.files import read_file
+from negfocus_storage.readers.files import is_marker, read_file
 from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import Unreadable, encodable
 from negfocus_storage.readers.streams import Unpacked
@@ -24,7 +24,7 @@ class Members:
 
     def read(self, name: str, open_member: Callable[[], IO[bytes]]) -> Outcomes:
         """`open_member` raises `Unreadable` to refuse its member."""
-        if _is_hidden(name):
+        if _is_hidden(name) or is_marker(name):
             return
         label = self._label(name)
         try:

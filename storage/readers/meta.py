@@ -15,7 +15,7 @@ _URL = re.compile(r"(?<=\w://)(?:[^\s/?#]*@)?([^\s?#;]*)(?:[?#]\S*|;\S+)?")
 _NOT_WORDS = re.compile(r"<[^<>]*>|&#?\w+;")
 _WORD = re.compile(r"\w+")
 _SHARED_WORDS = 8  # a run this long that is also in the text is a quotation of it, and no name
-_LABELS = ("name", "value", "term", "webTitle")
+_LABELS = ("value", "name", "term", "webTitle")
 
 
 def is_wanted(name: str, options: ReadOptions) -> bool:

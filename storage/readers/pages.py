@@ -10,6 +10,8 @@ from dataclasses import replace
 from lxml.html import HtmlElement
 
 from negfocus_storage.readers.charsets import decode_markup
+from negfocus_storage.readers.containers import join_containers
+from negfocus_storage.readers.error_pages import check_not_error
 from negfocus_storage.readers.markup import paragraphs, parse, plain_text, wrap_loose_prose
 from negfocus_storage.readers.meta import short_fields
 from negfocus_storage.readers.records import ReadOptions, Record, Unreadable, encodable, packed
@@ -18,6 +20,8 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "SOCKS support")  # from its downloader, which is never used
     import trafilatura
     from trafilatura.settings import DEFAULT_CONFIG, Document
+
+STRAY_BYTES = "Some pages hold bytes that are not valid in their encoding. Those read as \ufffd, as in a browser."
 
 # They log each page with no article, which is a reject already.
 for _library in ("trafilatura", "htmldate"):
@@ -35,6 +39,7 @@ _FURNITURE = (
     "[not(descendant-or-self::*[self::body or self::main or self::article or self::h1])]"
     "[self::nav or string-length(normalize-space()) < 1000]"
 )
+_AD_LABEL = re.compile(r"\W*(?:advertisement|(?:story|article) continues below.{0,20})\W*", re.IGNORECASE)
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+) -->")  # what browsers add to a saved page
 _HEADLINE_CLASS = re.compile(r"(?:post|entry|article)[-_]+title|headline")
 
@@ -44,14 +49,39 @@ def extract(record: Record, options: ReadOptions) -> Record:
     if record.page is None:
         return replace(record, text=plain_text(record.fragment or ""))
     markup = decode_markup(record.page, record.content_type, options)
+    check_not_error(markup)
     if (record.content_type or "").lower().startswith("text/plain"):
         return replace(record, text=markup)
     tree = parse(markup)
     wrap_loose_prose(tree)
+    article = _article(tree, record.url)
+    if article and join_containers(tree, " ".join(paragraphs(article.body))):
+        article = _article(tree, record.url)
+    found = [each for each in paragraphs(article.body) if not _AD_LABEL.fullmatch(each)] if article else []
+    check_not_error("\n".join(found), tree.findtext(".//title"), tree.findtext(".//h1"))
+    if not article:
+        return record
+    title, link = _marked_headline(tree) or (article.title or "", None)
+    saved_from = _SAVED_FROM.search(markup[:2000])
+    others = {"outlet": article.sitename, "section": article.categories, "author": article.author}
+    if len(found) > 1 and found[0].split() == title.split():
+        del found[0]  # as in every other format, the title is not part of the text
+    return replace(
+        record,
+        text="\n\n".join(found),
+        title=record.title or encodable(title) or None,
+        url=record.url or encodable(article.url or (saved_from[1] if saved_from else link) or "") or None,
+        date=record.date or (article.date and _as_spelled(article.date, markup)),
+        warning=STRAY_BYTES if any("\ufffd" in paragraph for paragraph in found) else record.warning,
+        meta=record.meta or packed(short_fields(others, options)),
+    )
+
+
+def _article(tree: HtmlElement, url: str | None) -> Document | None:
     try:
         article = trafilatura.bare_extraction(
-            tree,
-            url=record.url,
+            copy.deepcopy(tree),
+            url=url,
             include_comments=False,
             with_metadata=True,
             date_extraction_params=dict(_DATE_SEARCH),
@@ -62,23 +92,7 @@ def extract(record: Record, options: ReadOptions) -> Record:
         raise
     except Exception as error:  # one odd page must not stop a crawl of thousands
         raise Unreadable("malformed", f"No article could be extracted: {type(error).__name__}: {error}.") from error
-    if not isinstance(article, Document):
-        return record
-    title, link = _marked_headline(tree) or (article.title or "", None)
-    saved_from = _SAVED_FROM.search(markup[:2000])
-    found = paragraphs(article.body)
-    if len(found) > 1 and found[0].split() == title.split():
-        del found[0]  # as in every other format, the title is not part of the text
-    return replace(
-        record,
-        text="\n\n".join(found),
-        title=encodable(title) or None,
-        url=record.url or encodable(article.url or (saved_from[1] if saved_from else link) or "") or None,
-        date=article.date and _as_spelled(article.date, markup),
-        meta=packed(
-            short_fields({"outlet": article.sitename, "section": article.categories, "author": article.author}, options)
-        ),
-    )
+    return article if isinstance(article, Document) else None
 
 
 def _marked_headline(tree: HtmlElement) -> tuple[str, str | None] | None:

@@ -56,7 +56,7 @@ class Record:
     title: str | None = None
     url: str | None = None
     date: str | None = None
-    content_type: str | None = None  # the HTTP header that came with `page`
+    content_type: str | None = None  # of `page`; or of what `text` was put together from, if it is not as given
     fragment: str | None = None  # markup that is all article, as in a feed
     warning: str | None = None
     meta: str | None = None  # the other fields, as a JSON object
@@ -73,7 +73,7 @@ class Document:
     title: str | None = None
     url: str | None = None
     published: datetime.date | None = None
-    extracted: bool = False  # the text came out of markup, so users have no other copy of it
+    extracted: bool = False  # the text was taken out of markup or put together, so users have no other copy of it
     warning: str | None = None  # the same words for every document with the same trouble
     meta: dict[str, str] = field(default_factory=dict)  # the input's other fields: outlet, section, author
 

@@ -20,13 +20,14 @@ class SourceFile(io.RawIOBase):
     file system is also kept in `failure`, where no library can hide it.
     """
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, compressed: bool) -> None:
         self.failure: OSError | None = None
         self._source = source
         self._packed = self._unpacked = 0
         self._file: Any = None
         with self.watched():
-            self._file = _open_url(source) if "://" in source and not source.startswith("/") else io.FileIO(source)
+            remote = "://" in source and not source.startswith("/")
+            self._file = _open_url(source, compressed) if remote else io.FileIO(source)
 
     def readable(self) -> bool:
         return True
@@ -86,11 +87,16 @@ class Unpacked(io.RawIOBase):
         return len(data)
 
 
-class ShortReads:
-    """For parsers that read ahead by blocks, and would lose the start of the block in which a file is cut."""
+class Sips:
+    """A seekable stream that gives at most `size` bytes a read, while that is set."""
 
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self.read = stream.read1
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.size: int | None = None
+        self._stream = stream
+        self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
+
+    def read(self, size: int = -1, /) -> bytes:
+        return self._stream.read(size if self.size is None else min(size, self.size))
 
 
 def is_http(source: str) -> bool:
@@ -124,7 +130,7 @@ def random_access(stream: IO[bytes], origin: SourceFile) -> Iterator[IO[bytes]]:
         yield copy
 
 
-def _open_url(url: str) -> Any:
+def _open_url(url: str, compressed: bool) -> Any:
     import fsspec
 
     if is_http(url):
@@ -132,7 +138,9 @@ def _open_url(url: str) -> Any:
 
         # One streamed request, since not every server takes ranges; aiohttp would end it after five minutes.
         timeout = aiohttp.ClientTimeout(sock_connect=_HTTP_SILENCE_SECONDS, sock_read=_HTTP_SILENCE_SECONDS)
-        return fsspec.filesystem("http", client_kwargs={"timeout": timeout}).open(url, block_size=0)
+        client: dict[str, Any] = {"timeout": timeout}
+        if compressed:  # servers often label a .gz "Content-Encoding: gzip", and aiohttp would unpack it unchecked
+            client |= {"auto_decompress": False, "headers": {"Accept-Encoding": "gzip"}}
+        return fsspec.filesystem("http", client_kwargs=client).open(url, block_size=0)
     # Not fsspec.open, which reads * as a pattern and :: as a chain of file systems.
-    system = fsspec.get_filesystem_class(url.partition("://")[0])
-    return system(**system._get_kwargs_from_urls(url)).open(url)
+    return fsspec.url_to_fs(url.partition("::")[0])[0].open(url)

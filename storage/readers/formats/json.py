@@ -1,4 +1,4 @@
-"""JSON Lines, an array of articles, or one article a file. The layout says which, since `.json` is used for all."""
+"""JSON Lines, an array, or one value a file. The content says which, since `.json` is used for all."""
 
 import json
 import re
@@ -6,21 +6,25 @@ from collections.abc import Iterator
 from typing import Any
 
 from negfocus_storage.readers import limits
-from negfocus_storage.readers.fields import absent_choice, match_fields, to_record
-from negfocus_storage.readers.lines import Lines
-from negfocus_storage.readers.open_file import OpenFile, Outcomes, has_surrogate, undecodable
-from negfocus_storage.readers.records import Unreadable
+from negfocus_storage.readers.charsets import check_decoded, has_surrogate, undecodable
+from negfocus_storage.readers.fields import absent_choice, to_record
+from negfocus_storage.readers.layouts import find_articles, flat
+from negfocus_storage.readers.lines import ENDS, Lines
+from negfocus_storage.readers.open_file import OpenFile, Outcomes
+from negfocus_storage.readers.records import Record, Reject, Unreadable
+from negfocus_storage.readers.streams import cut_short
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string has only one reading
-_WRAPPERS = ("articles", "data", "documents", "items", "posts", "records", "results")
 _BLOCK = 1 << 16
 _LONGEST_TOKEN = len("\\ud83d\\ude00")
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
+_TABLE = re.compile(r'\{\s*"[^"]*"\s*:\s*[\[{]')  # how all of pandas' layouts but "records" and "values" open
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def read(file: OpenFile) -> Outcomes:
-    lines = Lines(file.text())
+    lines = file.lines()
+    lines.skip_blank()
     return _read_lines(file, lines) if _is_json_lines(lines) else _read_values(file, _Values(lines))
 
 
@@ -40,25 +44,30 @@ def _is_json_lines(lines: Lines) -> bool:
 def _read_lines(file: OpenFile, lines: Lines) -> Outcomes:
     while line := lines.next_filled():
         part = f"line {lines.number}"
-        if len(line) > limits.RECORD_SIZE:
-            yield file.reject(part, limits.too_large())
+        longest = _longest(line, 0)
+        if limits.RECORD_SIZE < len(line) <= longest:
+            lines.put_back(line)
+            line = lines.next(longest)
+        if len(line) > longest:
+            yield file.reject(part, _too_large(longest))
             lines.drop_rest(line)
             continue
         try:
-            file.check_decoded(line)
-            value = _DECODER.decode(line := line.lstrip("\ufeff").strip())
+            check_decoded(line, file.options)
+            value = _DECODER.decode(written := line.lstrip("\ufeff").strip())
         except (ValueError, RecursionError) as error:
-            yield file.reject(part, _not_json(error))
+            cut = not line.endswith(ENDS) and written.startswith("{") and not written.endswith("}")
+            yield file.reject(part, cut_short() if cut else _not_json(error))
         except Unreadable as problem:
             yield file.reject(part, problem)
         else:
-            yield from _records(file, part, value, line)
+            yield from _records(file, part, value, written)
 
 
 def _read_values(file: OpenFile, values: "_Values") -> Outcomes:
     for number, (value, written) in enumerate(values, 1):
         if has_surrogate(written):
-            yield file.reject(f"item {number}", undecodable(file.encoding))
+            yield file.reject(f"item {number}", undecodable(file.options))
         else:
             yield from _records(file, f"item {number}", value, written)
 
@@ -67,39 +76,31 @@ def _records(file: OpenFile, part: str, value: Any, written: str) -> Outcomes:
     if written.count("[") + written.count("{") > limits.NESTING and _depth(value) > limits.NESTING:
         yield file.reject(part, limits.too_deep())
         return
-    articles = _wrapped(value, file)
-    for number, article in enumerate(articles or [value], 1):
-        here = f"{part}, item {number}" if articles else part
-        if isinstance(article, dict):
-            fields = _flat(article)
-            yield to_record(file, here, fields, absent_choice(fields, file.options))
-        elif article == []:
-            yield file.reject(here, Unreadable("empty", "The array holds no articles."))
-        else:
-            yield file.reject(here, Unreadable("malformed", "An article must be a JSON object, and this is not one."))
+    articles = find_articles(value, file.options)
+    if articles is None:
+        yield _record(file, part, flat(value) if isinstance(value, dict) else value)
+    elif not articles:
+        yield file.reject(part, Unreadable("empty", "The list of articles is empty."))
+    for number, article in enumerate(articles or (), 1):
+        yield _record(file, f"{part}, item {number}", article)
 
 
-def _wrapped(value: Any, file: OpenFile) -> list[Any]:
-    """The articles in an API's answer, such as {"status": "ok", "articles": [...]}."""
-    lists = [value]
-    if isinstance(value, dict):
-        lists = [value[name] for name in _WRAPPERS if name in value]
-        if lists and "text" in match_fields(value, file.options):
-            return []
-    for items in lists:
-        if isinstance(items, list) and any(isinstance(item, dict) for item in items):
-            return items
-    return []
+def _record(file: OpenFile, part: str, article: Any) -> Record | Reject:
+    if isinstance(article, dict):
+        return to_record(file, part, article, absent_choice(article, file.options))
+    reason = "An article must be a JSON object, and this is not one."
+    if isinstance(article, list):
+        reason += ' An array has no header to name its fields: in pandas, save with orient="records".'
+    return file.reject(part, Unreadable("malformed", reason))
 
 
-def _flat(article: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    fields = {}
-    for name, value in article.items():
-        if isinstance(value, dict) and value and len(prefix + name) < limits.FIELD_NAME:
-            fields.update(_flat(value, f"{prefix}{name}."))
-        else:
-            fields[prefix + name] = value
-    return fields
+def _longest(text: str, start: int) -> int:
+    return limits.TABLE_SIZE if _TABLE.match(text, start) else limits.RECORD_SIZE
+
+
+def _too_large(longest: int) -> Unreadable:
+    problem = limits.too_large("JSON value", longest)
+    return Unreadable(problem.kind, f"{problem.reason} As JSON Lines, an article a line, a file may be of any size.")
 
 
 def _depth(value: Any) -> int:
@@ -170,9 +171,9 @@ class _Values:
 
     def _read_more(self) -> bool:
         held = len(self._buffer) - self._at
-        if held > limits.RECORD_SIZE:
-            raise limits.too_large()
+        if held > (longest := _longest(self._buffer, self._at)):
+            raise _too_large(longest)
         # Doubling keeps the repeated attempts on one long value linear.
-        if more := self._lines.block(min(max(held, _BLOCK), limits.RECORD_SIZE + 1 - held)):
+        if more := self._lines.block(min(max(held, _BLOCK), longest + 1 - held)):
             self._buffer, self._at = self._buffer[self._at :] + more, 0
         return bool(more)

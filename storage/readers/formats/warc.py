@@ -1,6 +1,6 @@
 """WARC and WET, streamed.
 
-warcio parses each record. Its iterator is not used, because it ends without a word where a file is cut.
+warcio parses the headers. Its iterator is not used, because it ends without a word where a file is cut.
 """
 
 import io
@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
-from warcio.recordloader import ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeadersParser
 
 from negfocus_storage.readers import limits
 from negfocus_storage.readers.open_file import OpenFile, Outcomes
@@ -18,14 +18,14 @@ from negfocus_storage.readers.streams import cut_short, read_whole
 _PASSED_OVER = frozenset({"warcinfo", "request", "metadata", "revisit"})
 _ARTICLE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 _START = b"WARC/"
-_LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
+_HEADERS = StatusAndHeadersParser([], verify=False)
 
 
 def read(file: OpenFile) -> Outcomes:
     stream = file.stream
     line = _next_filled(stream)
     if line and not line.startswith(_START):
-        raise Unreadable("malformed", "This is not a WARC file. If it is compressed, its name must end in .gz.")
+        raise Unreadable("malformed", "This is not a WARC file.")
     for number in count(1):
         if not line:
             return
@@ -37,7 +37,7 @@ def read(file: OpenFile) -> Outcomes:
             while line and not line.startswith(_START):
                 line = stream.readline(limits.MEGABYTE)
             continue
-        headers = _LOADER.warc_parser.parse(_HeaderLines(stream), line)
+        headers = _HEADERS.parse(_HeaderLines(stream), line)
         kind = headers.get_header("WARC-Type")
         if not (length := headers.get_header("Content-Length", "")).isdecimal():
             yield file.reject(part, Unreadable("malformed", "The record has no valid Content-Length."))
@@ -112,7 +112,9 @@ def _record(file: OpenFile, part: str, headers: Any, block: bytes | None) -> Rec
 
 def _http_body(file: OpenFile, block: bytes, url: str) -> tuple[str, bytes]:
     body: Any = io.BytesIO(block)
-    headers = _LOADER.http_parser.parse(_HeaderLines(body), body.readline(limits.MEGABYTE))
+    lines = _HeaderLines(body)
+    while (headers := _HEADERS.parse(lines, lines.readline())).get_statuscode().startswith("1"):
+        pass  # "100 Continue" and "103 Early Hints" come before the answer
     if not headers.get_statuscode().startswith("2"):
         raise Unreadable("status", f"{url} answered {headers.statusline[:100]}, not with an article.")
     # In two steps, since warcio would decompress a whole chunk at once, however far it expands.

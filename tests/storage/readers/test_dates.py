@@ -41,7 +41,23 @@ def test_a_numeric_date_is_right_or_null_and_the_option_settles_it(day, mark, or
     assert read_date(spelling, order) == (day, None)
 
 
-@pytest.mark.parametrize("spelling", ["March 4th, 2020", "1583316000", "1583316000000", "04-Mar-20", "2020-3-4"])
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "March 4th, 2020",
+        "1583316000",
+        "1583316000000",
+        "04-Mar-20",
+        "2020-3-4",
+        "Published on the 4th of March 2020 at 9am",
+        "2020-Mar-04",
+        "Mar 4, '20",
+        "04MAR2020:10:15:00",
+        "Wed, 04 Mar 20 10:00:00 GMT",
+        "March 4, 2020 Wednesday, Late Edition",
+        "Mar. 4 2020 9.15 pm",
+    ],
+)
 def test_other_spellings(spelling):
     assert read_date(spelling, None) == (datetime.date(2020, 3, 4), None)
 
@@ -51,6 +67,25 @@ def test_other_spellings(spelling):
 )
 def test_a_missing_part_is_not_made_up(spelling):
     assert read_date(spelling, "dmy") == (None, UNREADABLE)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "May contain 5 errors, 2021",
+        "They march 12 miles in 2019",
+        "Top 10 May 2021 releases",
+        "version 1.13.2021",
+        "4 Mar 65",
+        "25/12/65",
+        "4 March 10:15",
+        "4 March 2020 to 9 March 2020",
+        "0001-01-01T00:00:00Z",
+        "9999-12-31",
+    ],
+)
+def test_what_only_looks_like_a_date_is_null(spelling):
+    assert read_date(spelling, None) == (None, UNREADABLE)
 
 
 def test_a_short_year_that_may_come_first_is_not_guessed():

@@ -8,6 +8,7 @@ import pytest
 
 from negfocus_storage.readers import Document
 from negfocus_storage.readers.dates import AMBIGUOUS
+from negfocus_storage.readers.pages import STRAY_BYTES
 from tests.storage.readers.samples import (
     ARTICLE,
     TEXT,
@@ -77,16 +78,94 @@ def test_a_copyright_year_is_not_a_date(tmp_path):
     ],
     ids=["meta", "mark", "header", "xml"],
 )
+@pytest.mark.filterwarnings("ignore:The default_encoding")
 @pytest.mark.parametrize("encoding", [None, "koi8-r"])
 def test_a_declared_encoding_is_used(tmp_path, name, data, encoding):
     assert summary(read(tmp_path / name, data, encoding=encoding)) == [TEXT]
 
 
-def test_the_option_mends_a_false_declaration(tmp_path):
-    assert summary(read(tmp_path / "a.html", as_page(ARTICLE, "<meta charset=utf-8>").decode().encode("cp1252"))) == [
-        "encoding"
+def test_a_stray_byte_costs_one_character(tmp_path):
+    page = as_page(ARTICLE, "<meta charset=utf-8>")
+    [document] = read(tmp_path / "a.html", page.replace(b"Do not copy", b"\xa9"))
+    assert (document.text, document.warning) == (TEXT, None)
+    [document] = read(tmp_path / "a.html", page.replace(b"Monday", b"Monday\xa9"))
+    assert (document.text, document.warning) == (TEXT.replace("Monday", "Monday\ufffd"), STRAY_BYTES)
+
+
+PARTS = [
+    [f"Ward {ward} did not get its new {thing} this year, the council admitted on Monday." for thing in things]
+    for ward, things in enumerate([("school", "park"), ("clinic", "library", "bridge"), ("market", "pool")])
+]
+ASIDE = "<p>This paragraph is long enough for prose, but it is not any part of the article.</p>"
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        '<div class="article-body">{}</div>',
+        '<div class="row"><div class="col"><div class="entry-content part-{number}">{}</div></div></div>',
+        '<section itemprop="articleBody">{}</section>',
+        '<div id="story-body-{number}">{}</div>',
+        "<article>{}</article>",
+    ],
+)
+@pytest.mark.parametrize("around", ["main", "article", "div"])
+def test_a_body_in_several_containers_is_whole(tmp_path, container, around):
+    parts = [container.format(as_paragraphs("\n\n".join(part)), number=n) for n, part in enumerate(PARTS)]
+    body = '<div class="ad-slot">Advertisement</div>'.join(parts)
+    teaser = container.format(f'<h3><a href="/b">Other news</a></h3>{ASIDE}', number=9)
+    page = f'<body><{around}><h1>Wards</h1>{body}</{around}><div class="comments">{teaser}</div></body>'
+    assert summary(read(tmp_path / "a.html", page)) == ["\n\n".join(sum(PARTS, []))]  # noqa: RUF017
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        '<article><h1>Next story</h1><div class="article-body">{}</div></article>',
+        '<article><h2><a href="/b">Next story</a></h2><div class="article-body">{}</div></article>',
+        '<article class="comment"><div class="article-body">{}</div></article>',
+    ],
+)
+def test_another_article_on_the_page_is_not_joined(tmp_path, beside):
+    page = f'<main><article><h1>Budget</h1><div class="article-body">{as_paragraphs(TEXT)}</div></article>'
+    assert summary(read(tmp_path / "a.html", f"{page}{beside.format(ASIDE * 2)}</main>")) == [TEXT]
+
+
+def test_an_interim_answer_is_passed_over(tmp_path):
+    answers = b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK\r\n\r\n"
+    assert summary(read(tmp_path / "a.warc", warc_record("response", answers + PAGE))) == [TEXT]
+
+
+def feed(*items):
+    namespaces = (
+        'xmlns:m="http://search.yahoo.com/mrss/" xmlns:dc="http://purl.org/dc/elements/1.1/" '
+        'xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd" '
+        'xmlns:content="http://purl.org/rss/1.0/modules/content/"'
+    )
+    return f'<rss version="2.0" {namespaces}><channel><item>{"</item><item>".join(items)}</item></channel></rss>'
+
+
+@pytest.mark.parametrize("tag", ["m:description", "dc:description", "itunes:summary"])
+@pytest.mark.parametrize("own", ["description", "content:encoded"])
+def test_a_caption_never_takes_the_articles_place(tmp_path, tag, own):
+    caption, body = f'<{tag} type="plain">A caption that is the longer.</{tag}>', f"<{own}>It is not so.</{own}>"
+    alone = "empty" if tag == "m:description" else "A caption that is the longer."
+    assert summary(read(tmp_path / "a.rss", feed(caption + body, body + caption, caption))) == [
+        "It is not so.",
+        "It is not so.",
+        alone,
     ]
-    assert summary(read(tmp_path / "a.html", encoding="cp1252")) == [TEXT]
+
+
+def test_an_article_may_speak_of_entities(tmp_path):
+    [document] = read(tmp_path / "a.rss", feed('<description><![CDATA[<p>Do not.</p><!ENTITY a "b">]]></description>'))
+    assert document.text == "Do not."
+
+
+def test_a_feed_that_is_escaped_twice_is_read_clean(tmp_path):
+    item = "<title>A &amp;amp;amp; B</title><description><![CDATA[R&D; it won&amp;#8217;t &amp;c;]]></description>"
+    [document] = read(tmp_path / "a.rss", feed(item))
+    assert (document.title, document.text) == ("A & B", "R&D; it won’t &c;")
 
 
 def test_every_warc_response_is_accounted_for(tmp_path):

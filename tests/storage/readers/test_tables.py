@@ -24,7 +24,7 @@ def test_usual_names_are_found_whatever_their_case_or_padding(tmp_path, ending):
 def test_other_names_are_listed_and_can_be_chosen(tmp_path, ending):
     path = tmp_path / f"a.{ending}"
     [reject] = read(path, TABLES[ending]([{"headline": "Hi", "story": TEXT, "key": "k"}]))
-    assert reject.reason == "There is no text field. Found: headline, story, key. Name one with --text-field."
+    assert reject.reason.startswith("There is no text field. Found: headline, story, key. Run this input by itself")
     [document] = read(path, text_field="Story", id_field="key", date_field="when")
     assert (document.text, document.doc_id) == (TEXT, "k")
     assert document.warning == "--date-field names 'when', which is not there. Found: headline, story, key."
@@ -157,3 +157,58 @@ def test_parquet_dates_of_any_type(tmp_path, date):
 def test_a_parquet_string_that_is_not_utf8_costs_one_row(tmp_path):
     table = pa.table({"text": pa.array([b"caf\xe9", ONE.encode()]).view(pa.string())})
     assert summary(read(tmp_path / "a.parquet", as_parquet(table))) == ["encoding", ONE]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"ref,medium,copy\n1,video,{ONE}\n2,text,{TWO}\n3,audio,{ONE}\n",
+        f"ref;copy\n1;{ONE}\n2;Not the form, content, or style\n3;{TWO}\n",
+        f",medium,copy\n0,text,Not so\n1,video,{ONE}\n",
+        f"medium,kind,copy\nvideo,file,{ONE}\ntext,link,{ONE}\n",
+        f"copy\n{ONE}\ntext\n{TWO}\n",
+    ],
+)
+def test_a_cell_that_reads_text_does_not_make_its_row_the_header(tmp_path, content):
+    [reject] = read(tmp_path / "a.csv", content)
+    assert "copy. Run this input by itself with --text-field" in reject.reason
+    assert len(read(tmp_path / "a.csv", text_field="copy")) == content.count("\n") - 1
+
+
+def test_a_header_with_a_text_column_outranks_the_rows_below(tmp_path):
+    assert summary(read(tmp_path / "a.csv", f"a,b,text\nx,y,{ONE}\nlink,title,Body\n")) == [ONE, "Body"]
+
+
+@pytest.mark.parametrize("content", [f"{ONE}\n{TWO}\n", f'"3","Rain","{ONE}"\n', f"1,text,{ONE}\n2,video,{TWO}\n"])
+def test_a_file_with_no_header_is_told_so(tmp_path, content):
+    [reject] = read(tmp_path / "a.csv", content)
+    assert "has no header" in reject.reason
+
+
+def test_a_header_cell_may_hold_line_breaks(tmp_path):
+    [document] = read(tmp_path / "a.csv", f'My news\nid,"Desk\r\n(first\nedition)",text\n1,Local,{ONE}\n')
+    assert (document.place, document.text, document.meta) == ("row 3", ONE, {"Desk (first edition)": "Local"})
+
+
+def test_a_last_row_that_lacks_cells_and_its_line_end_is_cut(tmp_path):
+    assert summary(read(tmp_path / "a.csv", f"text,id\n{ONE},1\nIt never sn")) == [ONE, "truncated"]
+    assert summary(read(tmp_path / "a.csv", f"text,id\n{ONE}\n{TWO}")) == [ONE, TWO]
+
+
+def test_quotation_marks_may_be_escaped_as_spark_does(tmp_path):
+    texts = ['He is not 6"', '"No," she said.\nNot "now", not ever.', 'Not 5", or so', 'Not in "C:\\"', ONE]
+    rows = ['"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' for text in texts]
+    content = "id,text\n" + "".join(f"{number},{row}\n" for number, row in enumerate(rows))
+    assert summary(read(tmp_path / "a.csv", content)) == texts
+
+
+@pytest.mark.parametrize("above", ["", "My export\t\t\t\t\r\n"])
+def test_excels_unicode_text_is_a_table(tmp_path, above):
+    data = (above + as_csv([ARTICLE] * 2, "\t").decode()).encode("utf-16")
+    assert summary(read(tmp_path / "a.txt", data)) == [TEXT] * 2
+    assert summary(read(tmp_path / "a.txt", f"ref\tcopy\r\n1\t{ONE}\r\n".encode("utf-16"))) == ["field"]
+
+
+@pytest.mark.parametrize("text", [f"\n\t{ONE}\n\t{TWO}", f"1.\t{ONE}\n2.\t{TWO}\n", f"By\tthe desk\n\n{ONE}\n{TWO}"])
+def test_an_article_with_tabs_is_not_a_table(tmp_path, text):
+    assert summary(read(tmp_path / "a.txt", text)) == [text]
