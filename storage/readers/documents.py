@@ -3,8 +3,8 @@
 import hashlib
 import re
 
+from negfocus.text.language import other_language
 from negfocus_storage.readers.dates import read_date
-from negfocus_storage.readers.language import other_language
 from negfocus_storage.readers.meta import short_fields, without_copies
 from negfocus_storage.readers.records import Document, ReadOptions, Record, Reject, Unreadable, unpacked
 

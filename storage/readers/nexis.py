@@ -13,18 +13,19 @@ from negfocus_storage.readers.streams import cut_short
 
 
 def _line(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"^[^\S\n]*+(?:{pattern})[^\S\n]*$", re.MULTILINE)
+    pattern = pattern.replace(" ", r"\s")  # Word files have no-break spaces
+    return re.compile(rf"(?<![^\r\n])[^\S\r\n]*+(?:{pattern})[^\S\r\n]*(?![^\r\n])")
 
 
 # Nexis Uni closes each article with a line, and heads its text "Body".
 _END = _line("End of Document")
 _BODY = _line("Body")
-_AFTER_BODY = _line(r"Classification|Graphic|Load-Date:.*")
+_AFTER_BODY = _line(r"Classification|Graphic|Load-Date:[^\r\n]*")
 # The older exports number each article, and label in capitals.
 _NUMBER = _line(r"\d+ of \d+ DOCUMENTS?")
 _CAPITAL_LABEL = re.compile(r"(?:BYLINE|SECTION|LENGTH|DATELINE|HIGHLIGHT|SOURCE|HEADLINE|SERIES):")
-_AFTER_OLD_BODY = _line(r"(?:LOAD-DATE|LANGUAGE|GRAPHIC|URL|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE):.*")
-_ALWAYS_LABELLED = _line(r"(?i:length|load-date|byline|section):.*|Copyright\s.*")
+_AFTER_OLD_BODY = _line(r"(?:LOAD-DATE|LANGUAGE|GRAPHIC|URL|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE):[^\r\n]*")
+_ALWAYS_LABELLED = _line(r"(?i:length|load-date|byline|section):[^\r\n]*|Copyright\s[^\r\n]*")
 _LABEL = re.compile(r"([A-Z][A-Za-z-]+(?: [A-Z][a-z]+)?):\s*(.+)")
 _DATE = re.compile(rf"(?:\w+day,? )?((?:\d\d? )?{MONTH}\.?,? (?:\d\d?,? )?\d{{4}})\b", re.IGNORECASE)
 _COVER_PAGE = re.compile(r"^(?:Job Number|Search Terms|Client/Matter):", re.MULTILINE)
@@ -47,7 +48,7 @@ def is_export(text: str) -> bool:
 
 
 def read(file: OpenFile, text: str, content_type: str) -> Outcomes:
-    text = text.replace("\r\n", "\n").replace("\ufeff", "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     for number, article in enumerate(_numbered(text) if _NUMBER.search(text) else _closed(text), 1):
         try:
             yield _record(file, f"article {number}", article, content_type)

@@ -159,6 +159,8 @@ class _Values:
                 if not unfinished:
                     raise _not_json(error) from None
                 if not self._read_more():
+                    if self._buffer[error.pos :].lstrip().startswith(("}", "]")):
+                        raise _not_json(error) from None
                     raise Unreadable("truncated", "The JSON breaks off, so the file is damaged or cut short.") from None
             except (ValueError, RecursionError) as error:
                 raise _not_json(error) from None

@@ -101,6 +101,10 @@ def test_a_broken_array_keeps_the_items_before_the_break(tmp_path):
     assert outcomes[-1].place == "after item 3"
 
 
+def test_a_fault_near_the_end_is_not_taken_for_a_cut(tmp_path):
+    assert summary(read(tmp_path / "a.json", f'{{\n"text": "{ONE}",\n}}')) == ["malformed"]
+
+
 def test_half_a_character_in_a_title_does_not_lose_the_article(tmp_path):
     [document] = read(tmp_path / "a.jsonl", json.dumps({"title": "Joy \ud83d", "text": ONE}))
     assert (document.title, document.text) == ("Joy \\ud83d", ONE)

@@ -33,7 +33,12 @@ def as_docx(text):
     return word_file("".join(f"<w:p>{each}</w:p>" for each in runs))
 
 
-SAVED = {"txt": str, "crlf.txt": lambda text: "\ufeff" + text.replace("\n", "\r\n"), "docx": as_docx}
+SAVED = {
+    "txt": str,
+    "crlf.txt": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "cr.txt": lambda text: text.replace("\n", "\r").replace("End of ", "End\xa0of\xa0"),
+    "docx": as_docx,
+}
 
 
 @pytest.mark.parametrize("export", EXPORTS, ids=["plain", "cover page", "numbered"])

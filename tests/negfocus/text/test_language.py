@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negfocus_storage.readers.language import other_language
+from negfocus.text.language import other_language, without_foreign
 
 SPANISH = "El ayuntamiento no aprobó el presupuesto el lunes, y los vecinos volverán la semana que viene. "
 
@@ -41,3 +41,38 @@ def test_english_is_kept_however_short_or_full_of_names(text):
 @given(st.text(st.characters(codec="utf-8", categories=["Cc", "Cn", "Co", "Cf"]), max_size=5))
 def test_control_characters_change_nothing(junk):
     assert other_language(SPANISH * 5 + junk) == "Spanish"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "No vamos a aceptar este acuerdo con el gobierno.",
+        "No hay nada que hacer.",
+        "Eu não vou ficar no Brasil para sempre.",
+        "Aus der Not haben wir eine Tugend gemacht, und das ist gut.",
+        "Zoiets is bij ons not done en dat weet je ook.",
+        "C'est un dossier dont il ne faut pas parler.",
+        "Questo none il momento di parlare, no.",
+        "NO A LA GUERRA, QUE ES UNA LOCURA",
+    ],
+)
+def test_a_foreign_sentence_or_quotation_is_left_out(sentence):
+    assert without_foreign(sentence) == " "
+    assert without_foreign(f"“{sentence}” she said (in a whisper).") == "“ ” she said (in a whisper)."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "No.",
+        "No survivors remain.",
+        "No envoy met de la Rosa or von der Leyen.",
+        "LOS ANGELES, LAS VEGAS NOT READY",
+        "Los Angeles, Las Vegas Get No Rain",
+        "Ministers do not favour a de facto, à la carte union.",
+        'He called it "not done".',
+        "Giuseppe Benedetto Castiglione scored no goals.",
+    ],
+)
+def test_an_english_sentence_is_kept_whatever_its_names(sentence):
+    assert without_foreign(sentence) == sentence
