@@ -16,7 +16,7 @@ _NOT_BODY = re.compile(
 
 def join_containers(tree: HtmlElement, found: str) -> bool:
     """Moves the rest of the body into the container that the text `found` came from. False if there is no rest."""
-    found = " ".join(found.split())
+    found = _spaced(found)
     weights: Counter[HtmlElement] = Counter()
     for container, prose in _prose(tree):
         if prose[:_SHORTEST] in found:
@@ -25,7 +25,7 @@ def join_containers(tree: HtmlElement, found: str) -> bool:
         return False
     [(main, _)] = weights.most_common(1)
     parts = _parts(main)
-    if all(prose[:_SHORTEST] in found for part in parts if part is not main for _, prose in _prose(part)):
+    if all(_spaced(part.text_content()) in found for part in parts if part is not main):
         return False
     children = []
     for part in parts:
@@ -40,35 +40,47 @@ def _prose(root: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
     """Each run of prose that is not mostly links, with its container."""
     for element in root.iter("p", "div", "section"):
         paragraph = element.tag == "p"
-        prose = " ".join((element.text_content() if paragraph else element.text or "").split())
+        prose = _spaced(element.text_content() if paragraph else element.text or "")
         linked = sum(len(link.text_content()) for link in element.iter("a")) if paragraph else 0
         if len(prose) >= max(_SHORTEST, 2 * linked):
             yield element.getparent() if paragraph else element, prose
 
 
 def _parts(main: HtmlElement) -> list[HtmlElement]:
-    """The containers like `main`, at its depth under a near ancestor, in the page's order."""
-    path = [main]
-    for ancestor in main.iterancestors():
-        if len(path) == _LEVELS or ancestor.tag in ("article", "main", "body"):
-            break
-        path.append(ancestor)
-    if (parent := path[-1].getparent()) is None:
-        return [main]
-    level = [parent]
-    for model in reversed(path):
-        level = [child for element in level for child in element if child is model or _is_like(child, model)]
-    return [part for part in level if part is main or (_kinds(part) & _kinds(main) and any(_prose(part)))]
+    """The containers like `main` under a near ancestor, in the page's order."""
+    line = [main, *main.iterancestors()]
+    depth = next((at for at, each in enumerate(line) if at == _LEVELS or each.tag in ("main", "body")), 0)
+    kinds, own = _kinds(main), {kind for each in line for kind in _kinds(each)}
+
+    def under(element: HtmlElement, level: int) -> Iterator[HtmlElement]:
+        if element is main or (element not in line and _is_like(element, main, kinds, level == depth)):
+            yield element
+        elif level <= _LEVELS:
+            for child in element:
+                if child in line or not _stands_apart(child, own):
+                    yield from under(child, level + 1)
+
+    return list(under(line[depth], 0))
 
 
-def _is_like(element: HtmlElement, model: HtmlElement) -> bool:
+def _is_like(element: HtmlElement, main: HtmlElement, kinds: set[str], at_its_depth: bool) -> bool:
+    """At another depth, only the very same classes will do."""
+    if element.tag != main.tag or not ((element.text or "").strip() or element.find("p") is not None):
+        return False
+    return bool(_kinds(element) & kinds) if at_its_depth else _kinds(element) == kinds != {""}
+
+
+def _stands_apart(element: HtmlElement, own: set[str]) -> bool:
     """A headline marks another article, and a heading that is a link marks a teaser for one."""
-    if element.tag != model.tag or element.xpath("(.//h2|.//h3|.//h4)[.//a[not(starts-with(@href, '#'))]]"):
-        return False
-    if element.find(".//h1") is not None and (model.find(".//h1") is not None or element.tag == "article"):
-        return False
-    own = " ".join(_kinds(element) - _kinds(model)) + f" {element.get('id', '')}"
-    return not _NOT_BODY.search(own) and element.get("hidden") is None
+    if element.tag in ("aside", "footer", "nav") or element.get("hidden") is not None:
+        return True
+    if _NOT_BODY.search(" ".join([*_kinds(element) - own, element.get("id", "")])):
+        return True
+    return bool(element.xpath("self::article//h1 | (.//h2|.//h3|.//h4)[.//a[not(starts-with(@href, '#'))]]"))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _kinds(element: HtmlElement) -> set[str]:

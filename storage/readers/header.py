@@ -95,13 +95,15 @@ def _likeness(row: Header, options: ReadOptions) -> tuple[int, bool]:
 
 def _no_text(rows: list[Header], options: ReadOptions) -> Unreadable:
     named = [row for row in rows if _fits(row, options) and all(map(_is_name, row.filled))]
-    if not named and any(_is_prose(cell) for row in rows if not row.above for cell in row.filled):
+    first = [row for row in rows if not row.above]
+    names_nothing = not any(match_fields(row.names, options) for row in first)
+    if not named and (names_nothing or any(_is_prose(cell) for row in first for cell in row.filled)):
         return Unreadable(
             "field",
-            "The file has no header: its first row is an article. "
-            "Add a row above it that names the columns, with text for the articles' column.",
+            "The file has no header: its first row does not name the columns. "
+            "Add one that does, with text for the articles' column.",
         )
-    best = max(named or [row for row in rows if not row.above], key=lambda row: _likeness(row, options))
+    best = max(named or first, key=lambda row: _likeness(row, options))
     return no_text_field(best.names, options)
 
 

@@ -8,11 +8,12 @@ from negfocus_storage.readers.fields import is_text, match_fields
 from negfocus_storage.readers.names import key
 from negfocus_storage.readers.records import ReadOptions
 
-_WRAPPERS = frozenset("articles content data docs documents entries hits items posts records response results".split())
-# These hang off an article or an answer, and may have a text of their own.
+_WRAPPERS = frozenset(
+    "article articles content data docs documents entries hits items posts records response results".split()
+)
+# These hang off an article or an answer, and may have a text of their own, though not one with a title.
 _ATTACHED = frozenset(
-    "author authors comments error errors image images included links media meta multimedia related replies schema "
-    "tags user".split()
+    "author authors comments image images included links media meta multimedia related replies schema tags user".split()
 )
 _DEEPEST = 5
 _PROSE = 200
@@ -43,22 +44,27 @@ def _held(value: dict[str, Any], options: ReadOptions, depth: int) -> list[Any] 
         return [flat(row) for row in rows]
     if _has_text(value, options):
         return None
-    wrappers = {name: inner for name, inner in nested.items() if key(name) in _WRAPPERS}
-    if match_fields(value, options) or any(isinstance(inner, str) and len(inner) > _PROSE for inner in value.values()):
-        nested = wrappers  # a feed with a title of its own, or an article whose text has a name that is not known
+    own = {name: inner for name, inner in value.items() if not isinstance(inner, list)}
+    if match_fields(own, options) or any(isinstance(inner, str) and len(inner) > _PROSE for inner in own.values()):
+        # A feed with a title of its own, or an article whose text lies deeper or has a name that is not known.
+        outer = {name: inner for name, inner in own.items() if name not in nested}
+        nested = {
+            name: outer | inner if _has_text(inner, options) and isinstance(inner, dict) else inner
+            for name, inner in nested.items()
+            if key(name) in _WRAPPERS
+        }
     groups = {
         name: items
         for name, inner in nested.items()
-        if key(name) not in _ATTACHED and (items := _group(name, inner, options, depth + 1)) is not None
+        if not key(name).startswith("error")
+        and (items := _group(name, inner, options, depth + 1)) is not None
+        and (key(name) not in _ATTACHED or any(_is_titled(item, options) for item in items))
     }
-    # Where no field is known for the text, the rejects should at least list an article's own fields.
-    chosen = (
-        [items for items in groups.values() if any(_has_text(item, options) for item in items)]
-        or [items for name, items in groups.items() if name in wrappers]
-        or (list(groups.values()) if len(groups) == len(value) else [])
-    )
-    if len(groups) == len(value) and not wrappers:
+    wrapped = [items for name, items in groups.items() if key(name) in _WRAPPERS]
+    if len(groups) == len(value) and not wrapped:
         chosen = list(groups.values())  # all are of one kind, so one without a text is an article too
+    else:  # where no field is known for the text, the rejects should at least list an article's own fields
+        chosen = [items for items in groups.values() if any(_has_text(item, options) for item in items)] or wrapped
     return [item for items in chosen for item in items] if chosen else None
 
 
@@ -90,6 +96,10 @@ def _has_text(value: Any, options: ReadOptions) -> bool:
         return False
     fields = flat(value)
     return any(is_text(fields[name]) for name in match_fields(fields, options).get("text", ()))
+
+
+def _is_titled(value: Any, options: ReadOptions) -> bool:
+    return _has_text(value, options) and "title" in match_fields(value, options)
 
 
 def _rows(table: dict[str, Any], options: ReadOptions) -> list[dict[str, Any]] | None:

@@ -57,6 +57,8 @@ def test_a_table_may_be_larger_than_a_record(tmp_path, indent):
     [
         {"Gazette": [ARTICLE], "Post": [], "Courier": [ARTICLE]},
         {"saved": "today", "newspapers": {name: {"link": URL, "articles": [ARTICLE]} for name in ("Gazette", "Post")}},
+        {"Media": [ARTICLE], "Date": [ARTICLE]},
+        [{"article": ARTICLE}, {"id": "a1", "content": {"text": TEXT}}],
         [{"status": "ok", "articles": [ARTICLE]}] * 2,
         {"content": [ARTICLE] * 2, "page": {"size": 2}},
         {"data": {"search": {"edges": [{"node": ARTICLE}] * 2}}},

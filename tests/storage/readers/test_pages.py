@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import sys
+from itertools import chain
 
 import pytest
 
@@ -115,7 +116,7 @@ def test_a_body_in_several_containers_is_whole(tmp_path, container, around):
     body = '<div class="ad-slot">Advertisement</div>'.join(parts)
     teaser = container.format(f'<h3><a href="/b">Other news</a></h3>{ASIDE}', number=9)
     page = f'<body><{around}><h1>Wards</h1>{body}</{around}><div class="comments">{teaser}</div></body>'
-    assert summary(read(tmp_path / "a.html", page)) == ["\n\n".join(sum(PARTS, []))]  # noqa: RUF017
+    assert summary(read(tmp_path / "a.html", page)) == ["\n\n".join(chain(*PARTS))]
 
 
 @pytest.mark.parametrize(
@@ -129,6 +130,14 @@ def test_a_body_in_several_containers_is_whole(tmp_path, container, around):
 def test_another_article_on_the_page_is_not_joined(tmp_path, beside):
     page = f'<main><article><h1>Budget</h1><div class="article-body">{as_paragraphs(TEXT)}</div></article>'
     assert summary(read(tmp_path / "a.html", f"{page}{beside.format(ASIDE * 2)}</main>")) == [TEXT]
+
+
+def test_containers_may_lie_at_other_depths_and_open_alike(tmp_path):
+    parts = [[f"The council said on Monday that gate {n} would not {verb}." for verb in ("open", "shut")] for n in "12"]
+    parts.append(["He did not go."])
+    first, second, last = (f'<div class="article-body">{"".join(map(as_paragraphs, part))}</div>' for part in parts)
+    page = f"<main><h1>Gates</h1><article>{first}</article><div><div>{second}</div></div>{last}</main>"
+    assert summary(read(tmp_path / "a.html", page)) == ["\n\n".join(chain(*parts))]
 
 
 def test_an_interim_answer_is_passed_over(tmp_path):

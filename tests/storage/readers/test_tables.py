@@ -183,7 +183,10 @@ def test_a_header_with_a_text_column_outranks_the_rows_below(tmp_path):
     assert summary(read(tmp_path / "a.csv", f"a,b,text\nx,y,{ONE}\nlink,title,Body\n")) == [ONE, "Body"]
 
 
-@pytest.mark.parametrize("content", [f"{ONE}\n{TWO}\n", f'"3","Rain","{ONE}"\n', f"1,text,{ONE}\n2,video,{TWO}\n"])
+@pytest.mark.parametrize(
+    "content",
+    ["1,Rain,It did not rain\n", f"{ONE}\n{TWO}\n", f'"3","Rain","{ONE}"\n', f"1,text,{ONE}\n2,video,{TWO}\n"],
+)
 def test_a_file_with_no_header_is_told_so(tmp_path, content):
     [reject] = read(tmp_path / "a.csv", content)
     assert "has no header" in reject.reason
