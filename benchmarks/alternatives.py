@@ -13,7 +13,8 @@ from collections import Counter
 
 import negfocus
 from negfocus.alternatives import find_alternative, verb_lemma
-from negfocus.training.corpora.lines import read_records
+from negfocus.corpora.lines import read_records
+from negfocus.text.passages import passage_of
 
 
 def main() -> None:
@@ -51,7 +52,7 @@ def main() -> None:
 
 def time_stage(model: negfocus.Model, sentences: list[str]) -> float:
     """Seconds for the alternatives and lemmas alone, with the word lists already read."""
-    analysed = model.analyse(sentences)
+    analysed = model.annotator.analyse(list(map(passage_of, sentences)))
     started = time.perf_counter()
     for analyses in analysed:
         for analysis in analyses:

@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 from rivals.cores import Outcome, on_cores
 
-from negfocus.model.encoding import Encoded
+from negfocus.annotator import Annotator
 from negfocus.model.inputs import by_length
 from negfocus.model.predictor import Predictor
+from negfocus.text.passages import passage_of
 from negfocus_storage.registry import ModelRef
 
 _PASSES = 4  # a shared machine's speed drifts from one second to the next
@@ -22,14 +23,15 @@ def encoder_alone(model: ModelRef, device: str, sentences: Sequence[str], proces
     return sum(outcome.results), outcome
 
 
-def _load(model: ModelRef, device: str) -> Predictor:
+def _load(model: ModelRef, device: str) -> Annotator:
     loaded = model.load(device)
     loaded.annotate(["The first call is not timed."])
-    return loaded._predictor
+    return loaded.annotator
 
 
-def _encode(predictor: Predictor, sentences: Sequence[str]) -> float:
-    backend, encoded = predictor.backend, Encoded(sentences, predictor.speller)
+def _encode(annotator: Annotator, sentences: Sequence[str]) -> float:
+    assert isinstance(annotator.system, Predictor)
+    backend, encoded = annotator.system.backend, annotator.parser.encode(list(map(passage_of, sentences)), "verbal")
     batches = [encoded.batch(np.array(group))[0] for group in by_length(encoded.sizes.tolist(), backend.batch_pieces)]
     began = time.perf_counter()
     for batch in batches * _PASSES:

@@ -19,12 +19,13 @@ from commands import Measured, annotate, explain_seconds
 from dask.system import CPU_COUNT
 from limit import encoder_alone
 
+from negfocus.corpora.labels import read_labels
+from negfocus.corpora.lines import read_records
 from negfocus.errors import NegfocusError
 from negfocus.scoring.negations import MEASURES, score_model
 from negfocus.text.cues import may_negate
+from negfocus.text.passages import passage_of
 from negfocus.text.sentences import split_sentences
-from negfocus.training.corpora.labels import read_labels
-from negfocus.training.corpora.lines import read_records
 from negfocus_storage.registry import ModelRef, Registry
 
 ROOT = Path(__file__).parents[1]
@@ -70,8 +71,8 @@ def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
     articles = [json.loads(line)["text"] for _, line in read_records(str(options.articles))]
     once, device, cores = distinct_copies(articles, 1), options.device, options.cores
     sentences = [one for text in once for span in split_sentences(text) if may_negate(one := span.of(text))]
-    tuned = model.load(device)
-    frames = [one for analyses in tuned.analyse(sentences) for one in analyses]
+    tuned = model.load(device).annotator
+    frames = [one for analyses in tuned.analyse(list(map(passage_of, sentences)), "verbal") for one in analyses]
     flags, processes = ["--model", options.model, "--device", device], cores if device == "cpu" else 1
 
     fixed = run_flow(["The ferry did not sail."], folder, cores, flags)
@@ -88,7 +89,7 @@ def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
         ".venv-spacy", "benchmark-spacy", "parser_rules.py", given, "--cores", cores, "--labels", options.labels
     )
     labels = list(read_labels(str(options.labels)))
-    scores, plain = (score_model(one, labels).scores() for one in (tuned, model.load("cpu-float")))
+    scores, plain = (score_model(one, labels).scores() for one in (tuned, model.load("cpu-float").annotator))
 
     steady, words = rate(small, large), small.run["words"] / small.run["negations"]
     ceiling = (before + after) / 2 * len(frames) / len(sentences)

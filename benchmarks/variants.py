@@ -11,15 +11,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import negfocus
-from negfocus.model.files import PAPER, SHIPPED
-from negfocus.paper.lessons import Inside, exact_f1
+from negfocus.corpora.instances import focus_of, instances_of
+from negfocus.model.files import SHIPPED
+from negfocus.paper import DESIGN
+from negfocus.paper.recipe import PaperRecipe
 from negfocus.paper.settings import VARIANTS, Design
 from negfocus.paper.train import train_paper
+from negfocus.paper.training_sets import Inside, exact_f1
+from negfocus.retraining import choose_recipe
 from negfocus.scoring.bootstrap import difference_interval
 from negfocus.scoring.fixed_order import fixed_order
 from negfocus.training.gather import gather, read_corpus
-from negfocus.training.instances import focus_of, instances_of
-from negfocus.training.recipe import PaperRecipe, choose_recipe
 
 DEFAULT, FIXED = "the default model", "a fixed order of roles"
 EFFECTS = {
@@ -102,12 +104,14 @@ def main() -> None:
         print(f"Training {variant}", file=sys.stderr, flush=True)
         own = recipe.model_copy(update={"variant": variant})
         model = train_paper(own, data, SHIPPED, options.device, work, show_progress)
-        found[variant] = negfocus.load(model, device=options.device).foci(instances)
+        found[variant] = negfocus.load(model, device=options.device).annotator.system.foci(instances)
         print(f"{model}:", flush=True)
-        for name, fitted in Design.model_validate_json((model / PAPER).read_bytes()).fitted.items():
+        for name, fitted in Design.model_validate_json((model / DESIGN).read_bytes()).fitted.items():
             print(f"  {name}: epoch {fitted.best_epoch} of {fitted.epochs}, with F1 {fitted.dev_f1} on its dev split")
     print_tables(
-        gold, found | {DEFAULT: negfocus.load(SHIPPED).foci(instances), FIXED: fixed_order(data.own, instances)}
+        gold,
+        found
+        | {DEFAULT: negfocus.load(SHIPPED).annotator.system.foci(instances), FIXED: fixed_order(data.own, instances)},
     )
 
 

@@ -8,10 +8,12 @@ from prefect import flow, get_run_logger
 from prefect.runtime import flow_run
 from pydantic import Field
 
+from negfocus.corpora.formats import Format
+from negfocus.errors import require
 from negfocus.paper.settings import Variant
+from negfocus.retraining import choose_recipe
 from negfocus.scoring.negations import MEASURES
 from negfocus.training.promotion import objection
-from negfocus.training.recipe import Format, PaperRecipe, choose_recipe
 from negfocus_flows.runtime.cluster import Cluster, Device, open_cluster
 from negfocus_flows.runtime.orphans import end_with_server
 from negfocus_flows.runtime.progress import publish_summary, showing_progress
@@ -49,6 +51,7 @@ def retrain(
 
     The parameters are the options of `negfocus retrain`.
     """
+    require("train", "Retraining")
     end_with_server()
     given: dict[Format, Files] = {"labels": labels, "cd-sco": cd_sco, "propbank": propbank, "pb-foc": pb_foc}
     own = tuple(
@@ -80,10 +83,10 @@ def retrain(
             for model in (candidate, training.current)
         )
 
-    problem, origin = objection(new, old), chosen.encoder or training.current.version
-    if isinstance(chosen, PaperRecipe):
-        origin = f"the paper's {chosen.variant} over {training.current.version}, with {chosen.vectors}"
-        problem = "only `negfocus models promote` makes the paper's networks current"
+    problem, origin = (
+        chosen.objection() or gathered.shortfall or objection(new, old),
+        chosen.origin(training.current.version),
+    )
     record: dict[str, Any] = {
         "run_id": training.run_id,
         "started_from": origin,
@@ -98,7 +101,8 @@ def retrain(
         models.promote(candidate.version, instead_of=rival)
     outcome = f"not promoted: {problem}" if problem else "promoted" if promote else "not promoted, as asked"
     lines = [_table(new, old), "", f"Model {candidate.version} is registered in {models.url}, and {outcome}."]
-    lines += [f"It is {origin}."] if isinstance(chosen, PaperRecipe) else []
+    lines += [f"It was made from {origin}."]
+    lines += [] if gathered.calibrates else ["Its confidence was not fitted anew: too little real text is held out."]
     lines += [f"Training resumed at step {resumed_at:,}."] if resumed_at else []
     lines += (
         [f"Optional corpora not found in {training.data}: {', '.join(gathered.absent)}."] if gathered.absent else []
@@ -127,5 +131,9 @@ def _train(cluster: Cluster, training: Training) -> tuple[ModelRef, int]:
 
 def _table(new: Mapping[str, float], old: Mapping[str, float]) -> str:
     title = f"On {new['negations']:,} held-out negations"
-    rows = [f"{name:<30}{old.get(name, '-'):>9}{new.get(name, '-'):>11}" for name in (*MEASURES, "calibration_error")]
+    rows = [
+        f"{name:<30}{old.get(name, '-'):>9}{new.get(name, '-'):>11}"
+        for name in (*MEASURES, "calibration_error")
+        if name in new or name in old
+    ]
     return "\n".join([f"{title:<30}{'current':>9}{'candidate':>11}", *rows])

@@ -9,12 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from negfocus.annotator import Model, load
+    from negfocus.api import Model, load
     from negfocus.errors import NegfocusError
-    from negfocus.negation import Negation
+    from negfocus.results import Negation
 
 __all__ = ["Model", "Negation", "NegfocusError", "load"]
-_HOMES = {"Model": "annotator", "load": "annotator", "Negation": "negation", "NegfocusError": "errors"}
+_HOMES = {"Model": "api", "load": "api", "Negation": "results", "NegfocusError": "errors"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,26 +1,39 @@
-"""The result that users see. Its fields are the dataset's columns of the same names."""
+"""The core types: a cue, a role, an alternative, and the negation that holds them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, Self
+from dataclasses import dataclass, fields
+from typing import Any, Literal, get_args
 
-from negfocus.alternatives import Alternative
-from negfocus.analysis import Analysis
-from negfocus.spans import Span, join
+from negfocus.spans import Span
 
-_PAIRS = {"(": ")", "[": "]", "“": "”", "‘": "’", '"': '"'}
-_CLOSERS = frozenset(_PAIRS.values())
+CueKind = Literal["verbal", "argument", "approximate", "preposition", "lexical"]
+CUE_KINDS: tuple[CueKind, ...] = get_args(CueKind)
+Mood = Literal["assert", "question", "conditional", "imperative", "nonfinite"]
+MOODS: tuple[Mood, ...] = get_args(Mood)
 
 
 @dataclass(frozen=True, slots=True)
-class Argument:
-    """One PropBank role of the negated verb."""
+class Cue:
+    """The negating word or words, by their positions among a sentence's words."""
+
+    kind: CueKind
+    words: range
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """One PropBank argument of a verb. A corpus's roles go without their `text`."""
 
     label: str
-    text: str
-    start: int
-    end: int
+    span: Span
+    text: str = ""
+
+    @property
+    def start(self) -> int:
+        return self.span.start
+
+    @property
+    def end(self) -> int:
+        return self.span.end
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +43,17 @@ class RunnerUp:
     role: str
     text: str
     confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """`text` and `kind` are None where nothing affirmative is implied. `reason` says why, either way."""
+
+    text: str | None
+    kind: str | None
+    reason: str
+    confidence: float | None = None
+    open_reading: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +69,7 @@ class Negation:
     verb_lemma: str
     verb_start: int
     verb_end: int
-    roles: tuple[Argument, ...]
+    roles: tuple[Role, ...]
     scope: tuple[Span, ...]
     scope_text: str
     focus: tuple[Span, ...]
@@ -57,81 +81,22 @@ class Negation:
     affirmative_kind: str | None
     model_version: str
     subject: str | None  # the last numbered argument before the verb: ARG0 mostly, ARG1 for "be" and passives
-    affirmative_reason: str  # this and the next explain a result, and are not columns
-    runners_up: tuple[RunnerUp, ...]
-
-    @classmethod
-    def _from(cls, analysis: Analysis, start: int, lemma: str, alternative: Alternative, version: str) -> Self:
-        sentence, focus = analysis.sentence, analysis.focus
-        cue, verb = _span(analysis, analysis.cue), analysis.words[analysis.verb].span
-        roles = [(label, _span(analysis, words)) for label, words in analysis.roles]
-        scope = tuple(_span(analysis, words) for words in _runs(analysis))
-        focused = _span(analysis, focus.words)
-        before = [span for label, span in roles if span < verb and label.removeprefix("ARG").isdigit()]
-        return cls(
-            sentence=sentence,
-            sentence_start=start,
-            cue=cue.of(sentence),
-            cue_start=cue.start,
-            cue_end=cue.end,
-            verb=verb.of(sentence),
-            verb_lemma=lemma,
-            verb_start=verb.start,
-            verb_end=verb.end,
-            roles=tuple(Argument(label, span.of(sentence), span.start, span.end) for label, span in roles),
-            scope=scope,
-            scope_text=join(scope, sentence),
-            focus=(focused,),
-            focus_text=focused.of(sentence),
-            focus_role=focus.label,
-            focus_confidence=focus.confidence,
-            mood=analysis.mood,
-            affirmative=alternative.text,
-            affirmative_kind=alternative.kind,
-            model_version=version,
-            subject=before[-1].of(sentence) if before else None,
-            affirmative_reason=alternative.reason,
-            runners_up=tuple(
-                RunnerUp(other.label, _span(analysis, other.words).of(sentence), other.confidence)
-                for other in analysis.foci[1:]
-            ),
-        )
-
-    def _repr_html_(self) -> str:
-        from negfocus.display.html import negation_html
-
-        return negation_html(self)
+    cue_kind: CueKind = "verbal"
+    speaker: str | None = None
+    affirmative_confidence: float | None = None
+    instead: str | None = None
+    open_reading: str | None = None
+    before: str | None = None
+    after: str | None = None
+    affirmative_reason: str = ""
+    runners_up: tuple[RunnerUp, ...] = ()
 
     def to_row(self) -> dict[str, Any]:
         """The columns, as plain values."""
-        row = _fields(self)
-        del row["affirmative_reason"], row["runners_up"]
-        return row | {name: list(map(_fields, row[name])) for name in ("roles", "scope", "focus")}
+        row = {name: getattr(self, name) for name in COLUMNS}
+        row["roles"] = [{"label": r.label, "text": r.text, "start": r.start, "end": r.end} for r in self.roles]
+        return row | {name: [{"start": s.start, "end": s.end} for s in row[name]] for name in ("scope", "focus")}
 
 
-def _fields(item: Any) -> dict[str, Any]:
-    """Several times as fast as `dataclasses.asdict`, which copies every value."""
-    return {name: getattr(item, name) for name in item.__slots__}
-
-
-def _runs(analysis: Analysis) -> Iterator[range]:
-    """The scope's unbroken stretches, without the punctuation at their edges."""
-    for inside, run in groupby(range(len(analysis.words)), analysis.scope.__contains__):
-        kept = [i for i in run if inside and not analysis.words[i].is_punctuation]
-        if kept:
-            yield range(kept[0], kept[-1] + 1)
-
-
-def _span(analysis: Analysis, words: range) -> Span:
-    """The words' place, widened to take in the other half of a bracket or quotation mark among them."""
-    text, start, end = analysis.sentence, analysis.words[words[0]].start, analysis.words[words[-1]].end
-    if text[start - 1 : start] not in _PAIRS and text[end : end + 1] not in _CLOSERS:
-        return Span(start, end)
-    for opener, closer in _PAIRS.items():
-        opened, closed = text.count(opener, start, end), text.count(closer, start, end)
-        odd = opener == closer and opened % 2 == 1
-        if (odd or opened > closed) and text[end : end + 1] == closer:
-            end += 1
-        elif (odd or closed > opened) and opener != "‘" and text[start - 1 : start] == opener:
-            start -= 1
-    return Span(start, end)
+_EXPLANATIONS = ("affirmative_reason", "runners_up")
+COLUMNS = tuple(field.name for field in fields(Negation) if field.name not in _EXPLANATIONS)

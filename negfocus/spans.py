@@ -20,13 +20,8 @@ class Span:
     def contains(self, other: "Span") -> bool:
         return self.start <= other.start and other.end <= self.end
 
-
-@dataclass(frozen=True, slots=True)
-class Role:
-    """One PropBank argument of a verb."""
-
-    label: str
-    span: Span
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
 
 
 def join(spans: Iterable[Span], text: str) -> str:

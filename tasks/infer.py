@@ -1,8 +1,6 @@
 """Run the network on a shard's sentences."""
 
-from collections.abc import Iterable
-
-from negfocus.analysis import Analysis
+from negfocus.model.system import Predictions
 from negfocus_storage.dataset.rows import ShardRows
 from negfocus_storage.dataset.runs import Tally
 from negfocus_tasks.job import Job, step, timed
@@ -13,15 +11,15 @@ class Inferred:
     """Each sentence's analyses. Like `ShardRows`, it is not a dataclass so that Prefect leaves it alone."""
 
     def __init__(self) -> None:
-        self.analyses: Iterable[list[Analysis]] = []
+        self.predictions: Predictions | None = None
         self.tally = Tally()
 
 
 @step
 def infer(rows: ShardRows, job: Job, device: str) -> Inferred:
     inferred = Inferred()
-    if rows.encoded:
+    if rows.parsed:
         model = loaded_model(job.model, device)
         with timed(inferred.tally, "infer"):
-            inferred.analyses = model.infer(rows.encoded, rows.neighbours)
+            inferred.predictions = model.infer(rows.parsed.arrays)
     return inferred

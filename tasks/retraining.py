@@ -11,9 +11,11 @@ import platformdirs
 from dask.system import CPU_COUNT
 from distributed import get_worker
 
+from negfocus.corpora.formats import Format
+from negfocus.retraining import train_model
 from negfocus.scoring.negations import score_model
 from negfocus.training.gather import Data, gather
-from negfocus.training.recipe import Format, PaperRecipe, Recipe
+from negfocus.training.recipe import BaseRecipe
 from negfocus_storage.folder import Folder, explained
 from negfocus_storage.lock import exclusive
 from negfocus_storage.registry import ModelRef, Registry
@@ -23,7 +25,7 @@ from negfocus_tasks.job import single_try
 @dataclass(frozen=True, slots=True)
 class Training:
     run_id: str
-    recipe: Recipe | PaperRecipe
+    recipe: BaseRecipe
     data: str
     own: tuple[tuple[Format, str], ...]
     current: ModelRef
@@ -40,21 +42,27 @@ class Gathered:
     hashes: dict[str, str]
     sentences: dict[str, int]
     absent: list[str]
+    shortfall: str | None
+    calibrates: bool
 
 
 @single_try
 def validate(training: Training) -> Gathered:
     data = training.gather()
     sizes = {name: len(examples) for name, examples in data.corpora.items()}
-    return Gathered(data.hashes, sizes | {"own": len(data.own), "held out": len(data.held_out)}, data.absent)
+    return Gathered(
+        data.hashes,
+        sizes | {"own": len(data.own), "held out": len(data.held_out)},
+        data.absent,
+        data.shortfall,
+        bool(data.calibration),
+    )
 
 
 @single_try
 def train(training: Training, device: str) -> tuple[ModelRef, int]:
     """The candidate, stored but not yet registered, and the step that training was resumed at."""
     import torch
-
-    from negfocus.training.train import train_model
 
     torch.set_num_threads(CPU_COUNT)  # a Dask worker starts with one
     data, first, reported = training.gather(), None, 0.0
@@ -76,8 +84,8 @@ def train(training: Training, device: str) -> tuple[ModelRef, int]:
 
 
 @single_try
-def evaluate(training: Training, model: ModelRef) -> dict[str, float]:
-    return score_model(model.load(), training.gather().held_out).scores()
+def evaluate(training: Training, model: ModelRef, device: str = "cpu") -> dict[str, float]:
+    return score_model(model.load(device).annotator, training.gather().held_out).scores()
 
 
 def work_folder(training: Training, data: Data) -> Path:

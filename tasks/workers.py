@@ -8,17 +8,14 @@ from functools import lru_cache
 
 import httpx
 
-from negfocus.annotator import Model
+from negfocus.api import Model
 from negfocus.errors import NegfocusError
-from negfocus.model.files import PAPER, TOKENIZER
-from negfocus.model.inputs import Speller
-from negfocus.model.loading import speller_of
-from negfocus.paper.settings import Design
 from negfocus_storage.dataset.layout import MARKER, open_dataset
 from negfocus_storage.folder import explained
 from negfocus_storage.registry import ModelRef
 
 _load = lru_cache(maxsize=1)(ModelRef.load)
+model_parser = lru_cache(maxsize=1)(ModelRef.parser)  # a parsing worker may never need the rest
 _loading = threading.Lock()
 
 
@@ -26,14 +23,6 @@ def loaded_model(model: ModelRef, device: str) -> Model:
     """Loaded once for each worker, whose threads share it."""
     with _loading:
         return _load(model, device)
-
-
-@lru_cache(maxsize=1)
-def model_needs(model: ModelRef) -> tuple[Speller, bool]:
-    """The model's speller, and whether it reads neighbouring sentences. A parsing worker may never need the rest."""
-    with model.folder() as folder:
-        context = (folder / PAPER).exists() and Design.model_validate_json((folder / PAPER).read_bytes()).reads_context
-        return speller_of({TOKENIZER: (folder / TOKENIZER).read_bytes()}), context
 
 
 async def preload(model: ModelRef, device: str) -> str | None:

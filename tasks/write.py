@@ -3,7 +3,6 @@
 import uuid
 from collections import Counter
 
-from negfocus.annotator import describe
 from negfocus_storage.dataset.history import Entry
 from negfocus_storage.dataset.layout import stage
 from negfocus_storage.dataset.rows import ShardRows
@@ -12,13 +11,18 @@ from negfocus_storage.dataset.shards import Shard
 from negfocus_storage.dataset.trimming import trim_entry
 from negfocus_tasks.infer import Inferred
 from negfocus_tasks.job import Job, step, timed
+from negfocus_tasks.workers import model_parser
 
 
 @step
 def write(shard: Shard, rows: ShardRows, inferred: Inferred, job: Job) -> tuple[Entry, Tally]:
     tally, version = Tally(Counter(shards=1)), job.model.version
     with timed(tally, "write"):
-        found = (describe(own, start, version) for own, start in zip(inferred.analyses, rows.starts, strict=True))
+        found = (
+            model_parser(job.model).interpret(rows.parsed, inferred.predictions)
+            if rows.parsed and inferred.predictions
+            else []
+        )
         tables = rows.tables(found, version, job.run_id)
         # Dask may run a task again after a worker dies. Under a fresh id, that cannot touch what was committed.
         staged_id = uuid.uuid4().hex

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from negfocus.allennlp.process import find_python
 from negfocus.errors import NegfocusError
+from negfocus.paper.allennlp.process import find_python
 from tests.running import ROOT
 
 ELMO_OPTIONS = {
@@ -56,5 +56,5 @@ def tiny_elmo(allennlp_python, tmp_path_factory):
 def tiny_archives(allennlp_python, tmp_path_factory):
     """A folder with srl_bert.tar.gz and srl.tar.gz, which know the sentences of make_archives.py by heart."""
     folder = tmp_path_factory.mktemp("archives")
-    run_script(allennlp_python, "tests/negfocus/allennlp/make_archives.py", folder)
+    run_script(allennlp_python, "tests/negfocus/paper/allennlp/make_archives.py", folder)
     return folder

@@ -7,7 +7,8 @@ import re
 import fsspec
 import pyarrow as pa
 
-from negfocus.negation import Argument, Negation, RunnerUp
+from negfocus.negation import Role, RunnerUp
+from negfocus.results import Negation
 from negfocus.spans import Span, join
 from negfocus_storage.parquet import to_parquet
 from negfocus_storage.schema import SCHEMAS
@@ -34,7 +35,7 @@ def negation(marked, focus_role, lemma=None, confidence=0.9, affirmative=None, k
         verb_lemma=lemma or verb.of(sentence),
         verb_start=verb.start,
         verb_end=verb.end,
-        roles=tuple(Argument(label, at.of(sentence), at.start, at.end) for label, at in spans.items() if label != "V"),
+        roles=tuple(Role(label, at, at.of(sentence)) for label, at in spans.items() if label != "V"),
         scope=scope,
         scope_text=join(scope, sentence),
         focus=(focus,),

@@ -40,7 +40,7 @@ def annotate(
     keep_text: reads.KeepText = False,
 ) -> None:
     """Annotate new and changed inputs into a Parquet dataset."""
-    from negfocus.allennlp.process import find_python
+    from negfocus.paper.allennlp.process import find_python
     from negfocus_flows.annotate.plan import preview
     from negfocus_flows.runtime.server import prefect_api
     from negfocus_storage.dataset.layout import prepare

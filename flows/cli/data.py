@@ -17,7 +17,7 @@ def fetch(
     mirror: Annotated[str | None, typer.Option(metavar="URL", help="A server laid out like github.com.")] = None,
 ) -> None:
     """Download and verify EWT, its PropBank frames and CD-SCO, and join them for training."""
-    from negfocus_storage.public import fetch as public
+    from negfocus_storage.downloads import fetch as public
 
     fetched = public.fetch(data, mirror or public.ORIGIN)
     for name in public.DIGESTS:
@@ -31,7 +31,7 @@ def export(
     count: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="N", help="How many sentences.")] = 200,
 ) -> None:
     """Write the least confident sentences in the label format, to correct and retrain on."""
-    from negfocus_storage.doubtful import doubtful_labels
+    from negfocus_storage.export.doubtful import doubtful_labels
     from negfocus_storage.folder import explained
 
     lines = [json.dumps(label, ensure_ascii=False) + "\n" for label in doubtful_labels(dataset, count)]

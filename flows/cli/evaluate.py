@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from negfocus.display.controls import json_text
-from negfocus.errors import NegfocusError
+from negfocus.errors import NegfocusError, require
 from negfocus_flows.cli.run_options import ModelName, RegistryUrl
 
 if TYPE_CHECKING:
-    from negfocus import Model
+    from negfocus.annotator import Annotator
 
 app = typer.Typer(help="Score a model against labelled data.", no_args_is_help=True, rich_markup_mode=None)
 Gold = Annotated[str, typer.Argument(metavar="GOLD", help="The labelled file.")]
@@ -42,10 +42,10 @@ def scope(
     """Score scopes in the *SEM 2012 format by that task's measures. A model is given the gold cues."""
     from rich.console import Console
 
+    from negfocus.corpora.cdsco import to_blocks
+    from negfocus.corpora.lines import write_blocks
     from negfocus.display.scores import show_scopes
     from negfocus.scoring import scopes
-    from negfocus.training.corpora.cdsco import to_blocks
-    from negfocus.training.corpora.lines import write_blocks
 
     _check(gold, out, bool(predictions), unused_model=model)
     sentences = scopes.read_gold(gold)
@@ -106,14 +106,19 @@ def focus(
         found = [systems.given_roles(loaded(), labelled)]
     else:
         system, scorer = systems.end_to_end(loaded(), labelled)
-        found, whole = [system], {**scorer.scores(), "by_confidence": scorer.coverage()}
+        found, whole = (
+            [system],
+            {**scorer.scores(), "by_cue_kind": scorer.by_kind(), "by_confidence": scorer.coverage()},
+        )
     if out:
         systems.write_system(out, found[0], labelled)
     if not official:
         _show(whole, as_json)
         return
     if analysis:
-        scores = report.analyse(labelled.cases, found, loaded().scopes([case.instance for case in labelled.cases]))
+        scores = report.analyse(
+            labelled.cases, found, loaded().system.scopes([case.instance for case in labelled.cases])
+        )
     else:
         scores = report.compare(labelled.cases, found)
     if as_json:
@@ -136,6 +141,7 @@ def alternatives(
     as_json: AsJson = False,
 ) -> None:
     """Score affirmative alternatives against AFIN, beside two baselines."""
+    require("train", "negfocus evaluate alternatives")
     from negfocus.scoring.alternatives import score_alternatives
 
     _show(score_alternatives(gold, None if predictions else _load(model, registry, "cpu"), predictions), as_json)
@@ -149,10 +155,10 @@ def _check(gold: str, out: str | None, from_file: bool, unused_model: str | None
         raise NegfocusError(f"--out would overwrite the labels in {gold}. Name another file.")
 
 
-def _load(name: str | None, registry: str | None, device: str) -> "Model":
+def _load(name: str | None, registry: str | None, device: str) -> "Annotator":
     from negfocus_storage.registry import Registry
 
-    return Registry(registry).choose(name).load(device)
+    return Registry(registry).choose(name).load(device).annotator
 
 
 def _show(scores: dict[str, Any], as_json: bool) -> None:

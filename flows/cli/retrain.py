@@ -43,7 +43,7 @@ def retrain(
     device: runs.Device = runs.DeviceName.auto,
 ) -> None:
     """Train a model, compare it with the current one, register it, and promote it if it is no worse."""
-    from negfocus.training.recipe import choose_recipe
+    from negfocus.retraining import choose_recipe
     from negfocus_flows.runtime.server import prefect_api
 
     paper: dict[str, Any] = {"variant": variant, "patience": patience}

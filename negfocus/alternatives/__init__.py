@@ -1,7 +1,6 @@
 """What a negation leaves affirmed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from negfocus.alternatives.clause import NoAlternative
 from negfocus.alternatives.kinds.antonym import opposite_quality
@@ -17,9 +16,10 @@ from negfocus.alternatives.phrases import plain_form
 from negfocus.alternatives.polarity import without_asides
 from negfocus.alternatives.reader import read_clause
 from negfocus.alternatives.verbs import lemma_of
-from negfocus.analysis import Analysis
+from negfocus.model.analysis import Analysis
+from negfocus.negation import Alternative
 
-__all__ = ["Alternative", "find_alternative", "verb_lemma"]
+__all__ = ["find_alternative", "verb_lemma"]
 
 # The first rule that applies wins: what the sentence spells out, then what its focus implies, then a paraphrase.
 _RULES = (
@@ -47,19 +47,12 @@ _UNASSERTED = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Alternative:
-    """`text` and `kind` are None where nothing affirmative is implied. `reason` says why, either way."""
-
-    text: str | None
-    kind: str | None
-    reason: str
-
-
 def find_alternative(analysis: Analysis, others: Sequence[Analysis] = ()) -> Alternative:
     """The most specific statement that the sentence supports. `others` are the same sentence's other negations."""
     if analysis.mood in _UNASSERTED:
         return Alternative(None, None, _UNASSERTED[analysis.mood])
+    if analysis.cue.kind != "verbal":
+        return Alternative(None, None, "the cue is not verbal")
     try:
         clause = without_asides(read_clause(analysis, others))
         readings = ((kind, reading) for kind, rule in _RULES if (reading := rule(clause)))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from negfocus.analysis import Analysis
+from negfocus.model.analysis import Analysis
 from negfocus.text.words import Word, visible
 
 NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD"})

@@ -25,7 +25,7 @@ from negfocus.alternatives.subject import (
     inverted_subject,
 )
 from negfocus.alternatives.verb_group import read_verb_group
-from negfocus.analysis import Analysis
+from negfocus.model.analysis import Analysis
 from negfocus.model.labels import WordRole
 
 _LINKS = frozenset("and but or nor so because although though while whereas since as when if unless".split())
@@ -42,24 +42,28 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
         for label, span in analysis.roles
         if label != "ARGM-MOD" and span.start not in group.passed_over and trimmed(tokens[span.start : span.stop])
     ]
-    if any(analysis.verb in span or analysis.cue.start in span for _, span in roles):
+    if any(analysis.verb in span or analysis.cue.words.start in span for _, span in roles):
         raise NoAlternative("a role runs over the verb or the cue")
 
     def part(role: WordRole) -> Part:
         label, span = role
-        return Part(label, _balanced(tokens, span), span == analysis.focus.words, span.start >= analysis.cue.stop)
+        return Part(label, _balanced(tokens, span), span == analysis.focus.words, span.start >= analysis.cue.words.stop)
 
     early = [role for role in roles if role[1].stop <= analysis.verb and not role[0].startswith("R-")]
     late = [role for role in roles if role[1].start > analysis.verb]
     arguments = [role for role in early if not role[0].startswith("ARGM")]
     end = analysis.verb + 1
     moved: list[WordRole] = []
-    if analysis.cue.stop == analysis.verb and group.lemma == "be" and tokens[analysis.cue.start].form in _INVERTING:
+    if (
+        analysis.cue.words.stop == analysis.verb
+        and group.lemma == "be"
+        and tokens[analysis.cue.words.start].form in _INVERTING
+    ):
         label, place = inverted_subject(late, tokens, end)
         late, end = [role for role in late if role[1] != place], place.stop
     else:
         (label, place), moved = find_subject(arguments, tokens, group.span.start)
-    if place.start > group.span.start and tokens[analysis.cue.start].form == "not":
+    if place.start > group.span.start and tokens[analysis.cue.words.start].form == "not":
         raise NoAlternative("a question asserts nothing")
     relative = check_subject(place, tokens, group.span.start, roles)
     if any(name.startswith("R-") and name != f"R-{label}" for name, _ in roles) and not (moved or relative):
@@ -68,7 +72,9 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     modifiers = [role for role in early if role not in arguments]
     near = [role for role in modifiers if role[1].start > place.start]
     near += [("ARGM-ADV", range(i, i + 1)) for i in group.adverbs if i < analysis.verb]
-    rest, end = _read_rest([(part(role), role[1]) for role in late], tokens, analysis.cue, end, relative or bool(moved))
+    rest, end = _read_rest(
+        [(part(role), role[1]) for role in late], tokens, analysis.cue.words, end, relative or bool(moved)
+    )
     clause = Clause(
         front=tuple(part(role) for role in modifiers if role not in near),
         subject=_closed(part((label, place)), tokens[place.stop :]),
@@ -78,7 +84,7 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
         lemma=group.lemma,
         form=group.form,
         rest=tuple(rest),
-        cue=forms(tokens[analysis.cue.start : analysis.cue.stop]),
+        cue=forms(tokens[analysis.cue.words.start : analysis.cue.words.stop]),
         sequel=unquoted(tokens[end:]),
         embedded=has_tag(tokens[: place.start], FINITE),
         narrated=any(token.tag == "VBD" for token in tokens),

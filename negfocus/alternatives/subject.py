@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, NoAlternative
 from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag, uncapitalised, words
-from negfocus.analysis import Analysis
+from negfocus.model.analysis import Analysis
 from negfocus.model.labels import WordRole
 
 UNSPECIFIC = frozenset("those anyone anybody anything any someone somebody something everyone all every".split())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from negfocus.alternatives.clause import NoAlternative
 from negfocus.alternatives.phrases import Phrase
 from negfocus.alternatives.verbs import AUXILIARIES, MODALS, inflect, lemma_of, tags_of
-from negfocus.analysis import Analysis
+from negfocus.model.analysis import Analysis
 
 _IN_FULL = {"'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 _DO_SUPPORT = {"do": "VBP", "does": "VBZ", "did": "VBD"}
@@ -25,7 +25,7 @@ class VerbGroup(NamedTuple):
 
 
 def read_verb_group(analysis: Analysis, tokens: Phrase, others: Sequence[Analysis]) -> VerbGroup:
-    cue, verb = analysis.cue, analysis.verb
+    cue, verb = analysis.cue.words, analysis.verb
     labels = {i: label for label, span in analysis.roles if label != "ARGM-MOD" for i in span}
     start = min(cue.start, verb)
     if tokens[cue.start].form not in ("nor", "neither") or (start and tokens[start - 1].form in AUXILIARIES):
@@ -55,8 +55,8 @@ def read_verb_group(analysis: Analysis, tokens: Phrase, others: Sequence[Analysi
 
 def _earlier_conjuncts(analysis: Analysis, tokens: Phrase, others: Sequence[Analysis]) -> range:
     verb = analysis.verb
-    first = min((other.verb for other in others if other.cue == analysis.cue), default=verb)
-    if not analysis.cue.stop <= first < verb:
+    first = min((other.verb for other in others if other.cue.words == analysis.cue.words), default=verb)
+    if not analysis.cue.words.stop <= first < verb:
         return range(0)
     if tokens[verb - 1].form not in ("or", "nor", ",") or not tags_of(tokens[first].form) & tags_of(tokens[verb].form):
         raise NoAlternative("the cue may not reach this verb")

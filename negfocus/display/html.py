@@ -27,10 +27,6 @@ def templates(*packages: str) -> Environment:
     return environment
 
 
-def negation_html(negation: Negation) -> str:
-    return negations_html([(None, negation)])
-
-
 def negations_html(negations: Sequence[tuple[int | None, Negation]]) -> str:
     """Each negation comes with the index of its text, or None where there is only one text."""
     return templates().get_template("notebook.html").render(shown=negations[:_MOST_SHOWN], total=len(negations))

@@ -1,12 +1,11 @@
-"""What runs the network's four steps."""
+"""What runs the network's steps."""
 
 from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
 
 from numpy.typing import NDArray
 
-Step = Literal["words", "verbs", "frames", "focus"]
-STEPS: tuple[Step, ...] = ("words", "verbs", "frames", "focus")
+Step = Literal["words", "verbs", "frames", "focus", "context"]
 
 
 class Backend(Protocol):

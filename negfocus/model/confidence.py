@@ -22,12 +22,13 @@ class Calibration:
     verb_power: float = 1.0
     ceiling: float = 1.0
     verb_bias: float = 0.0  # added to the verb's score before ranking, as the training data has it as focus too often
+    cue_threshold: float = 1000.0  # a cue whose words' probabilities add up to this negates the likeliest of them
+    speaker_threshold: float = 0.5
+    instead_threshold: float = 0.5
 
     def confidences(self, evidence: Evidence) -> list[float]:
         odds = [math.exp((score - evidence.scores[0]) / self.temperature) for score in evidence.scores]
         shared = self.ceiling * math.pow(evidence.verb, self.verb_power) / sum(odds)
-        chances = [
-            shared * odd * math.pow(span, self.span_power) for odd, span in zip(odds, evidence.spans, strict=True)
-        ]
+        found = [shared * odd * math.pow(span, self.span_power) for odd, span in zip(odds, evidence.spans, strict=True)]
         # The right role with a doubtful edge serves users better than another role, so the order stands.
-        return [min(chance, chances[0], 1.0) for chance in chances]
+        return [min(probability, found[0], 1.0) for probability in found]

@@ -16,7 +16,7 @@ def library_of(array: Array) -> Any:
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
+class Crf:
     """A linear-chain CRF. Emissions are (rows, words, tags), and a row's words past its length are ignored."""
 
     start: Floats
@@ -41,7 +41,7 @@ class Chain:
             path.append(xp.where(real[:, word], before, path[-1]))
         return xp.stack(path[::-1], axis=1) * real
 
-    def chances(self, emissions: Array, lengths: Ints, path: Array) -> tuple[Array, Array]:
+    def marginals(self, emissions: Array, lengths: Ints, path: Array) -> tuple[Array, Array]:
         """For each word of a path of role tags, the probability of its tag, and that the role before it goes on.
 
         The backward algorithm turns the CRF into a Markov chain, in which P(tag b at a word | tag a before it) is

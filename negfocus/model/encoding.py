@@ -1,26 +1,42 @@
-"""Sentences as flat arrays. A CPU worker makes them, so that the worker with the network never loops over words."""
+"""Passages as flat arrays. A CPU worker makes them, so that the worker with the network never loops over words."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from negfocus.model.inputs import Ints, SentenceBatch, Speller
+from negfocus.model import context
+from negfocus.model.config import Config
+from negfocus.model.inputs import Ints, PieceTokenizer, SentenceBatch
 from negfocus.model.windows import windows
-from negfocus.text.words import Word
+from negfocus.negation import CUE_KINDS, CueKind
+from negfocus.text.cues import find_cues, may_open_argument
+from negfocus.text.passages import Passage
+from negfocus.text.words import Word, split_words
 
-_FIRST, _LAST, _START, _END, _CAPITAL, _PUNCTUATION, _WORDLIKE = range(7)
+_FIRST, _LAST, _CAPITAL, _PUNCTUATION, _WORDLIKE = range(5)
+CUE_START, CUE_STOP, CUE_KIND, CUE_IN_ROLE = range(4)  # the last is 1 where a role may hold the cue
 
 
-class _Ragged:
+class Ragged:
     """Rows of unequal length, end to end."""
 
-    def __init__(self, values: NDArray[np.int32], lengths: Ints) -> None:
+    def __init__(self, values: NDArray[Any], lengths: Sequence[int]) -> None:
         self.values = values
-        self.lengths = lengths
+        self.lengths = np.array(lengths, dtype=np.int64)
         self.starts = np.cumsum(self.lengths) - self.lengths
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Sequence[int]]], columns: int) -> "Ragged":
+        values = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), dtype=np.int32)
+        return cls(values.reshape(-1, columns), list(map(len, rows)))
+
+    def __getitem__(self, row: int) -> NDArray[Any]:
+        return self.values[self.starts[row] : self.starts[row] + self.lengths[row]]
 
     def padded(self, rows: Ints) -> tuple[Ints, NDArray[np.bool_]]:
         """The rows, filled out with zeros, and which places are real."""
@@ -32,31 +48,43 @@ class _Ragged:
 
 
 class Encoded:
-    """The windows of some sentences. A repeated sentence is held, and so analysed, once."""
+    """The windows of some passages. A repeated passage is held, and so analysed, once."""
 
-    def __init__(self, sentences: Sequence[str], speller: Speller) -> None:
-        self.sentences = sentences
-        self.windows_of: dict[str, range] = {}
-        self._forms: list[str] = []  # each window's, between spaces
-        pieces: list[int] = []
-        words: list[int] = []
-        cues: list[tuple[int, int]] = []
-        counts: list[tuple[int, int, int]] = []
-        for sentence in dict.fromkeys(sentences):
-            first = len(counts)
-            for window in windows(sentence, speller):
-                ids, bounds = speller.pieces(window.words)
-                pieces += ids
-                for (form, start, end), (opens, closes) in zip(window.words, pairwise(bounds), strict=True):
-                    words += (opens, closes - 1, start, end, *_traits(form))
-                cues += [(cue.start, cue.stop) for cue in window.cues]
-                counts.append((len(ids), len(window.words), len(window.cues)))
-                self._forms.append(" ".join([word.form for word in window.words]))
-            self.windows_of[sentence] = range(first, len(counts))
-        self.sizes, self.lengths, cue_counts = np.array(counts, dtype=np.int64).reshape(-1, 3).T
-        self._pieces = _Ragged(np.array(pieces, dtype=np.int32), self.sizes)
-        self._words = _Ragged(np.array(words, dtype=np.int32).reshape(-1, 7), self.lengths)
-        self._cues = _Ragged(np.array(cues, dtype=np.int32).reshape(-1, 2), cue_counts)
+    def __init__(
+        self, passages: Sequence[Passage], kinds: Collection[CueKind], tokenizer: PieceTokenizer, config: Config
+    ) -> None:
+        self.kinds = tuple(kind for kind in config.cue_kinds if kind in kinds)
+        numbers = {passage: number for number, passage in enumerate(dict.fromkeys(passages))}
+        self.distinct = np.array([numbers[passage] for passage in passages], dtype=np.int64)  # each one's number
+        stretches, pieces, words, cues, contexts = [], [], [], [], []
+        knows_arguments = "argument" in config.cue_kinds
+        for number, passage in enumerate(numbers):
+            every = split_words(passage.sentence)
+            for window in windows(every, find_cues(every, self.kinds), tokenizer, config.window):
+                own = every[window.words.start : window.words.stop]
+                ids, bounds = tokenizer.pieces(own)
+                stretches.append((number, window.words.start, window.words.stop))
+                pieces.append(ids)
+                words.append([(a, b - 1, *_traits(w.form)) for w, (a, b) in zip(own, pairwise(bounds), strict=True)])
+                cues.append(
+                    [
+                        (
+                            c.words.start,
+                            c.words.stop,
+                            CUE_KINDS.index(c.kind),
+                            knows_arguments and may_open_argument(c, own),
+                        )
+                        for c in window.cues
+                    ]
+                )
+                contexts.append(context.context_rows(passage, own, config.context, tokenizer) if config.context else [])
+        self.owners, self._first_words, self._last_words = np.array(stretches, dtype=np.int64).reshape(-1, 3).T
+        self._pieces = Ragged(np.fromiter(chain.from_iterable(pieces), dtype=np.int32), list(map(len, pieces)))
+        self._words, self._cues = Ragged.of(words, 5), Ragged.of(cues, 4)
+        self.contexts = Ragged.of(contexts, len(context.COLUMNS))
+        self.sizes, self.lengths = self._pieces.lengths, self._words.lengths  # each window's, in pieces and in words
+        texts = [json.dumps(passage).encode() for passage in numbers]
+        self._texts = Ragged(np.frombuffer(b"".join(texts), dtype=np.uint8), list(map(len, texts)))
 
     def batch(self, rows: Ints) -> tuple[SentenceBatch, NDArray[np.bool_], NDArray[np.bool_]]:
         """The encoder's input, then as (windows, words) the punctuation, and the words that could be verbs."""
@@ -66,14 +94,14 @@ class Encoded:
         return batch, words[_PUNCTUATION] > 0, words[_WORDLIKE] > 0
 
     def cues(self, rows: Ints) -> tuple[Ints, Ints]:
-        """For each cue of these windows, its window's place among them, and its first word and the one after it."""
+        """For each cue of these windows, its window's place among them, and its `CUE_` columns."""
         cues, real = self._cues.padded(rows)
         return real.nonzero()[0], cues[real]
 
-    def words(self, window: int) -> tuple[Word, ...]:
-        first = self._words.starts[window]
-        starts, ends = self._words.values[first : first + self.lengths[window], _START : _END + 1].T.tolist()
-        return tuple(map(Word._make, zip(self._forms[window].split(" "), starts, ends, strict=True)))
+    def text(self, window: int) -> tuple[Passage, tuple[Word, ...]]:
+        """A window's passage, and its words."""
+        passage = Passage(*map(tuple, json.loads(self._texts[self.owners[window]].tobytes())))
+        return passage, tuple(split_words(passage.sentence)[self._first_words[window] : self._last_words[window]])
 
 
 @lru_cache(maxsize=65536)

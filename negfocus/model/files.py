@@ -13,12 +13,12 @@ from safetensors import numpy as safetensors
 
 from negfocus.errors import NegfocusError
 from negfocus.model.confidence import Calibration
+from negfocus.model.config import FORMAT_1, Config
 from negfocus.model.inputs import Floats
 
 SHIPPED = Path(__file__).parent / "shipped"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, WEIGHTS, TOKENIZER = "model.json", "weights.safetensors", "tokenizer.json"
-PAPER = "paper.json"  # only in a model with the paper's networks, whose files' names all start with "paper"
 SCALE, DAMPING = ":scale", ":damping"  # after a matrix's name; the second is only for the 8-bit path
 
 
@@ -27,34 +27,39 @@ class Manifest:
     """`version` is a digest of the rest, so one version always means one behaviour."""
 
     encoder: dict[str, Any]  # the Hugging Face configuration
+    config: Config
     calibration: Calibration
     files: dict[str, str]  # each file's SHA-256
-
-    @property
-    def version(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()[:12]
+    version: str = ""  # as it was read; `write` works it out anew
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
             fields = json.loads((folder / MANIFEST).read_bytes())
-            if fields["format"] != FORMAT_VERSION:
+            format, version = fields.pop("format"), fields.pop("version")
+            if format > FORMAT_VERSION:
                 raise NegfocusError(
-                    f"The model in {folder} has format {fields['format']}, and this release reads format "
+                    f"The model in {folder} has format {format}, and this release reads up to format "
                     f"{FORMAT_VERSION}. Upgrade negfocus."
                 )
-            manifest = cls(fields["encoder"], Calibration(**fields["calibration"]), fields["files"])
-            if manifest.version != fields["version"]:
+            if _digest(fields) != version:
                 raise _damaged(folder, f"{MANIFEST} does not match its version")
+            config = FORMAT_1 if format == 1 else Config.from_json(fields["config"])
+            return cls(fields["encoder"], config, Calibration(**fields["calibration"]), fields["files"], version)
         except (FileNotFoundError, NotADirectoryError):
             raise NegfocusError(f"{folder} is not a model: it has no {MANIFEST}.") from None
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise _damaged(folder, f"{MANIFEST} cannot be read") from None
-        return manifest
 
     def write(self, folder: Path) -> None:
-        fields = {"format": FORMAT_VERSION, "version": self.version, **asdict(self)}
+        fields = json.loads(json.dumps(asdict(self)))
+        del fields["version"]
+        fields = {"format": FORMAT_VERSION, "version": _digest(fields), **fields}
         (folder / MANIFEST).write_text(json.dumps(fields, indent=1) + "\n", encoding="utf-8")
+
+
+def _digest(fields: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def read_model(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
@@ -70,12 +75,12 @@ def read_model(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
     return manifest, files
 
 
-def write_model(folder: Path, encoder: dict[str, Any], files: Mapping[str, bytes]) -> None:
+def write_model(folder: Path, encoder: dict[str, Any], config: Config, files: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    Manifest(json.loads(json.dumps(encoder)), Calibration(), digests).write(folder)
+    Manifest(encoder, config, Calibration(), digests).write(folder)
 
 
 def quantise(matrix: Floats, top: int = 127) -> tuple[NDArray[np.int8], Floats]:
@@ -85,10 +90,10 @@ def quantise(matrix: Floats, top: int = 127) -> tuple[NDArray[np.int8], Floats]:
 
 
 def pack_weights(weights: Mapping[str, Floats]) -> bytes:
-    """Half precision, and 8 bits for the word embeddings, which are half of all the weights."""
+    """Half precision, and 8 bits for the word embeddings and each layer's widest matrix, which bear it best."""
     stored: dict[str, NDArray[Any]] = {}
     for name, value in weights.items():
-        if name.endswith("word_embeddings.weight"):
+        if name.endswith(("word_embeddings.weight", "intermediate.dense.weight")):
             stored[name], stored[name + SCALE] = quantise(value)
         else:
             stored[name] = value.astype(np.float16)

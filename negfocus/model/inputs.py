@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from negfocus.model.labels import CONVENTIONS, FOCUS_LABELS, VERB, WordRole, can_be_focus
+from negfocus.model.labels import VERB, WordRole
 from negfocus.text.words import Word
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
-WINDOW = 160  # word pieces that the encoder reads at once
 _MOST_PIECES = 8  # of one word; the rest of a URL or a hash says nothing about grammar
 
 
@@ -39,29 +38,29 @@ class CandidateBatch(NamedTuple):
     label: Ints  # (frames, candidates)
 
 
-class Speller:
-    """Spells words in an encoder's word pieces."""
+class PieceTokenizer:
+    """Cuts words into an encoder's word pieces."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        self.tokenizer = tokenizer
+        self.source = tokenizer
         self._open, self._close = tokenizer.encode("").ids
         self._unknown = tokenizer.encode(" ?", add_special_tokens=False).ids
-        self.spell = lru_cache(maxsize=100_000)(self._spell)
+        self.tokenize = lru_cache(maxsize=100_000)(self._tokenize)
 
-    def _spell(self, form: str) -> list[int]:
+    def _tokenize(self, form: str) -> list[int]:
         # The space marks the start of a word for byte-pair tokenizers; the others ignore it.
-        return self.tokenizer.encode(f" {form[:64]}", add_special_tokens=False).ids[:_MOST_PIECES] or self._unknown
+        return self.source.encode(f" {form[:64]}", add_special_tokens=False).ids[:_MOST_PIECES] or self._unknown
 
     def size(self, words: Sequence[Word]) -> int:
-        return 2 + sum(len(self.spell(word.form)) for word in words)
+        return 2 + sum(len(self.tokenize(word.form)) for word in words)
 
     def pieces(self, words: Sequence[Word]) -> tuple[list[int], list[int]]:
         """A sentence's pieces, and the places between its words."""
         ids, bounds = [self._open], [1]
         for word in words:
-            ids += self.spell(word.form)
+            ids += self.tokenize(word.form)
             bounds.append(len(ids))
         return [*ids, self._close], bounds
 
@@ -83,7 +82,7 @@ def pad(rows: Sequence[Sequence[int]], width: int = 0, fill: int = 0) -> Ints:
 
 
 def batch_frames(
-    verbs: Sequence[int], cues: Sequence[Sequence[int]], lengths: Sequence[int], conventions: Sequence[str], width: int
+    verbs: Sequence[int], cues: Sequence[Sequence[int]], lengths: Sequence[int], conventions: Sequence[int], width: int
 ) -> FrameBatch:
     marks = np.zeros((len(cues), width), dtype=np.int64)
     for row, cue in zip(marks, cues, strict=True):
@@ -92,20 +91,16 @@ def batch_frames(
         np.array(verbs, dtype=np.int64),
         marks,
         np.array(lengths, dtype=np.int64),
-        np.array([CONVENTIONS.index(name) for name in conventions], dtype=np.int64),
+        np.array(conventions, dtype=np.int64),
     )
 
 
-def focus_candidates(verb: int, roles: Sequence[WordRole]) -> list[WordRole]:
-    """The verb, then each whole role that can be a focus."""
-    return [(VERB, range(verb, verb + 1)), *(role for role in roles if can_be_focus(role[0]))]
-
-
-def batch_candidates(frames: Sequence[Sequence[WordRole]]) -> CandidateBatch:
+def batch_candidates(frames: Sequence[Sequence[WordRole]], roles: Sequence[str]) -> CandidateBatch:
+    labels = (*roles, VERB)
     return CandidateBatch(
         pad([[words.start for _, words in frame] for frame in frames]),
         pad([[words.stop for _, words in frame] for frame in frames]),
-        pad([[FOCUS_LABELS.index(label) for label, _ in frame] for frame in frames]),
+        pad([[labels.index(label) for label, _ in frame] for frame in frames]),
     )
 
 

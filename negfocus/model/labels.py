@@ -1,4 +1,4 @@
-"""What the model can say. The order of each list is part of the model format."""
+"""Roles as BIO tags. Tag 0 is outside any role; role i of `labels` begins with tag 2i + 1 and goes on with 2i + 2."""
 
 from collections.abc import Sequence
 
@@ -6,26 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 VERB = "V"
-_MODIFIERS = ("TMP", "LOC", "MNR", "ADV", "CAU", "PRP", "EXT", "DIR", "GOL", "COM", "PRD", "DIS", "MOD")
-ROLES = (
-    *(f"ARG{number}" for number in range(5)),
-    *(f"ARGM-{name}" for name in _MODIFIERS),
-    *("R-ARG0", "R-ARG1", "R-ARG2", "R-ARGM-LOC", "R-ARGM-TMP", "C-ARG1", "C-ARG2"),
-)
-FOCUS_LABELS = (*ROLES, VERB)
-MOODS = ("assert", "question", "conditional", "imperative", "nonfinite")
-# The corpora draw roles and scope differently, and sentences negated by an edit have rare foci more often,
-# so the network is told whose conventions to follow. In use it follows the first.
-CONVENTIONS = ("news", "propbank", "cd-sco", "edited")
-PARTS_OF_SPEECH = tuple(
-    "X PUNCT $ CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP TO UH "
-    "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()
-)
-
-# Tag 0 is outside any role; role i begins with tag 2i + 1 and goes on with tag 2i + 2.
-ROLE_TAGS = 1 + 2 * len(ROLES)
-
-WordRole = tuple[str, range]
+WordRole = tuple[str, range]  # a role in word positions
 
 
 def can_be_focus(label: str) -> bool:
@@ -33,26 +14,31 @@ def can_be_focus(label: str) -> bool:
     return label not in ("ARGM-MOD", "ARGM-DIS", "ARGM-NEG") and not label.startswith("R-")
 
 
-def allowed_role_steps() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def focus_candidates(verb: int, roles: Sequence[WordRole]) -> list[WordRole]:
+    """The verb, then each whole role that can be a focus."""
+    return [(VERB, range(verb, verb + 1)), *(role for role in roles if can_be_focus(role[0]))]
+
+
+def allowed_role_steps(tag_count: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which tags may start a sentence (tags,), and which may follow which (before, after)."""
-    tags = np.arange(ROLE_TAGS)
+    tags = np.arange(tag_count)
     opens = (tags == 0) | (tags % 2 == 1)
     return opens, opens[None, :] | (tags[:, None] == tags[None, :]) | (tags[:, None] == tags[None, :] - 1)
 
 
-def roles_to_tags(roles: Sequence[WordRole], length: int) -> list[int]:
+def roles_to_tags(roles: Sequence[WordRole], length: int, labels: Sequence[str]) -> list[int]:
     tags = [0] * length
     for label, words in roles:
-        begin = 2 * ROLES.index(label) + 1
+        begin = 2 * labels.index(label) + 1
         tags[words.start : words.stop] = [begin] + [begin + 1] * (len(words) - 1)
     return tags
 
 
-def tags_to_roles(tags: Sequence[int]) -> list[WordRole]:
+def tags_to_roles(tags: Sequence[int], labels: Sequence[str]) -> list[WordRole]:
     roles: list[WordRole] = []
     for i, tag in enumerate(tags):
         if tag % 2:
-            roles.append((ROLES[tag // 2], range(i, i + 1)))
+            roles.append((labels[tag // 2], range(i, i + 1)))
         elif tag:
             label, words = roles[-1]
             roles[-1] = label, range(words.start, i + 1)

@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from negfocus.model.backend import STEPS, Step
+from negfocus.model.backend import Step
 from negfocus.model.files import DAMPING, SCALE, quantise
 from negfocus.model.inputs import Floats, Ints
 
@@ -26,7 +26,7 @@ class OnnxBackend:
 
     def __init__(self, files: Mapping[str, bytes], weights: Mapping[str, Floats], threads: int) -> None:
         needed = json.loads(files[GRAPH_WEIGHTS])
-        self._sessions = {step: _session(files[f"{step}.onnx"], needed[step], weights, threads) for step in STEPS}
+        self._sessions = {step: _session(files[f"{step}.onnx"], needed[step], weights, threads) for step in needed}
 
     def run(self, step: Step, *inputs: Any) -> list[Any]:
         return self._words(*inputs) if step == "words" else self._run(step, *inputs)
@@ -60,7 +60,7 @@ def _session(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
-    # Four sessions take turns, and one that spins while idle would rob the next.
+    # The sessions take turns, and one that spins while idle would rob the next.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays.values()]
     options.add_external_initializers(list(arrays), values)

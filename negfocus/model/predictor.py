@@ -1,40 +1,57 @@
 """The network's steps in order, with decoding between them, over batches of like length."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from negfocus.model import context, given
 from negfocus.model.backend import Backend
-from negfocus.model.confidence import Calibration
-from negfocus.model.decoding import Array, Chain, library_of
-from negfocus.model.encoding import Encoded
-from negfocus.model.inputs import CandidateBatch, FrameBatch, Ints, Speller, by_length, pad
-from negfocus.model.labels import FOCUS_LABELS, ROLES, VERB, WordRole, can_be_focus, roles_to_tags
-from negfocus.model.predictions import Frames, Predictions
+from negfocus.model.decoding import Array, Crf, library_of
+from negfocus.model.encoding import CUE_IN_ROLE, CUE_START, CUE_STOP, Encoded
+from negfocus.model.files import Manifest
+from negfocus.model.inputs import CandidateBatch, Floats, FrameBatch, Ints, PieceTokenizer, by_length, pad
+from negfocus.model.instance import Instance
+from negfocus.model.labels import WordRole, can_be_focus, roles_to_tags
+from negfocus.model.pointers import best_spans
+from negfocus.model.predictions import Contexts, Frames, NetworkPredictions
+from negfocus.model.system import RoleLabeller
+from negfocus.negation import CUE_KINDS
 
 _NEVER = -1e4
-_OPENS_CANDIDATE = np.array([False, *(flag for label in ROLES for flag in (can_be_focus(label), False))])
-
-# For each sentence's words and the place of its negated verb, that verb's roles: disjoint, in order, and from `ROLES`.
-RoleLabeller = Callable[[Sequence[tuple[Sequence[str], int]]], list[list[WordRole]]]
+_ARGUMENT = CUE_KINDS.index("argument")
 
 
 class Predictor:
+    """The default `System`. A `labeller` stands in for the network's own roles."""
+
     def __init__(
-        self, backend: Backend, speller: Speller, roles: Chain, scope: Chain, calibration: Calibration
+        self,
+        backend: Backend,
+        tokenizer: PieceTokenizer,
+        roles: Crf,
+        scope: Crf,
+        manifest: Manifest,
+        labeller: RoleLabeller | None = None,
     ) -> None:
         self.backend = backend
-        self.speller = speller
-        self.labeller: RoleLabeller | None = None  # stands in for the network's own roles
+        self.tokenizer = tokenizer
         self.roles = roles
         self.scope = scope
-        self.calibration = calibration
+        self.config = manifest.config
+        self.calibration = manifest.calibration
+        self._labeller = labeller
 
-    def predict(self, encoded: Encoded) -> Predictions:
+    def infer(self, encoded: Encoded) -> NetworkPredictions:
         groups = by_length(encoded.sizes.tolist(), self.backend.batch_pieces)
         batches = [frames for group in groups for frames in self._fitting(encoded, np.array(group))]
-        return Predictions(encoded, batches, self.calibration)
+        return NetworkPredictions(batches, self.config, self.calibration)
+
+    def scopes(self, instances: Sequence[Instance]) -> list[frozenset[int]]:
+        return given.scopes(self, instances)
+
+    def foci(self, instances: Sequence[Instance]) -> list[frozenset[int]]:
+        return given.foci(self, instances)
 
     def _fitting(self, encoded: Encoded, windows: Ints) -> list[Frames]:
         try:
@@ -55,67 +72,91 @@ class Predictor:
         places = np.arange(words.shape[1])
 
         rows, cues = encoded.cues(windows)
-        in_cue = (cues[:, :1] <= places) & (places < cues[:, 1:])
-        verb_scores = fetch(run("verbs", words[rows], cues[:, 0].copy(), encoded.lengths[windows[rows]])[0])
-        negating, verbs = ((verb_scores > 0) & wordlike[rows] & ~in_cue).nonzero()
+        in_cue = (cues[:, CUE_START, None] <= places) & (places < cues[:, CUE_STOP, None])
+        verb_scores = fetch(run("verbs", words[rows], cues[:, CUE_START].copy(), encoded.lengths[windows[rows]])[0])
+        verb_scores = np.where(wordlike[rows] & ~in_cue, verb_scores, _NEVER)
+        negating, verbs = _negated(verb_scores, self.calibration.cue_threshold).nonzero()
         if not len(verbs):
             return []
-        rows, in_cue = rows[negating], in_cue[negating]
+        rows, cues, in_cue = rows[negating], cues[negating], in_cue[negating]
         words, windows = words[rows], windows[rows]
         lengths = encoded.lengths[windows]
 
         frames = FrameBatch(verbs.copy(), in_cue.astype(np.int64), lengths, np.zeros_like(lengths))
         states, role_scores, scope_scores, mood_scores = run("frames", words, *frames)
         role_scores, scope_scores = _constrained(
-            role_scores, scope_scores, in_cue, places == verbs[:, None], punctuation[rows]
+            role_scores, scope_scores, in_cue, cues[:, CUE_IN_ROLE] > 0, places == verbs[:, None], punctuation[rows]
         )
-        if self.labeller:
-            given = self.labeller(
-                [
-                    ([word.form for word in encoded.words(w)], verb)
-                    for w, verb in zip(windows, verbs.tolist(), strict=True)
-                ]
-            )
-            _impose(role_scores, given, cues[negating])
+        if self._labeller:
+            forms = ([word.form for word in encoded.text(window)[1]] for window in windows)
+            labelled = self._labeller(list(zip(forms, verbs.tolist(), strict=True)))
+            _impose(role_scores, labelled, cues, self.config.roles)
         path, scope = self.roles.paths(role_scores, lengths), self.scope.paths(scope_scores, lengths)
         roles = fetch(path)
 
-        focus_scores = fetch(run("focus", words, states, scope, *_candidates(verbs, roles))[0])
+        candidates = _candidates(verbs, roles, self.config.roles)
+        focus_scores = fetch(run("focus", words, states, scope, *candidates)[0])
         focus_scores[:, 0] += self.calibration.verb_bias
-        chances, goes_on = map(fetch, self.roles.chances(role_scores, lengths, path))
+        marginals, goes_on = map(fetch, self.roles.marginals(role_scores, lengths, path))
         return [
             Frames(
                 window=windows,
-                cue=cues[negating],
+                cue=cues,
                 verb=verbs,
                 verb_score=verb_scores[negating, verbs],
                 mood=fetch(mood_scores.argmax(axis=1)),
                 tags=fetch(tag_scores.argmax(axis=2))[rows],
                 roles=roles,
                 scope=fetch(scope),
-                role_chances=chances,
+                role_marginals=marginals,
                 goes_on=goes_on,
                 focus_scores=focus_scores,
+                contexts=self._contexts(encoded, windows, words, states, verbs) if self.config.context else None,
             )
         ]
 
+    def _contexts(self, encoded: Encoded, windows: Ints, words: Array, states: Array, verbs: Ints) -> Contexts:
+        rows, real = encoded.contexts.padded(windows)
+        pieces, traits, own = (rows[..., column].copy() for column in (context.PIECE, context.TRAITS, context.OWN_WORD))
+        outputs = self.backend.run("context", words, states, verbs.copy(), pieces, traits, own, real.sum(axis=1))
+        pointers, *rewrite = map(self.backend.fetch, outputs)
+        speaker, instead = (
+            best_spans(pointers[:, i], pointers[:, i + 1], traits // context.TRAIT_SETS) for i in (0, 2)
+        )
+        return Contexts(speaker, instead, *rewrite)
+
+
+def _negated(scores: Floats, threshold: float) -> NDArray[np.bool_]:
+    """Each cue's likely verbs. One that surely negates something takes its likeliest word, however doubtful."""
+    probabilities = 1 / (1 + np.exp(-scores.clip(-50, 50)))
+    is_best = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
+    return np.asarray((scores > 0) | (is_best & (probabilities.sum(axis=1, keepdims=True) >= threshold)))
+
 
 def _constrained(
-    roles: Array, scope: Array, cue: NDArray[np.bool_], verb: NDArray[np.bool_], punctuation: NDArray[np.bool_]
+    roles: Array,
+    scope: Array,
+    cue: NDArray[np.bool_],
+    in_role: NDArray[np.bool_],
+    verb: NDArray[np.bool_],
+    punctuation: NDArray[np.bool_],
 ) -> tuple[Array, Array]:
-    """No role holds the verb or the cue, or starts with punctuation. The scope has the verb and not the cue."""
+    """No role holds the verb or a plain cue, or starts with punctuation. The scope has the verb and not the cue."""
     xp = library_of(roles)
     roles, scope = (xp.asarray(scores, dtype=xp.float32, copy=True) for scores in (roles, scope))
-    roles[(*(cue | verb).nonzero(), slice(1, None))] = _NEVER
+    roles[(*(cue & ~in_role[:, None] | verb).nonzero(), slice(1, None))] = _NEVER
     roles[(*punctuation.nonzero(), slice(1, None, 2))] = _NEVER
     scope[(*verb.nonzero(), 0)] = scope[(*cue.nonzero(), 1)] = _NEVER
     return roles, scope
 
 
-def _impose(scores: Array, roles: Sequence[Sequence[WordRole]], cues: Ints) -> None:
-    """Leave these roles as the only path, so that the focus is chosen among them. None keeps the cue."""
-    roles = [list(_without(range(*cue), own)) for cue, own in zip(cues.tolist(), roles, strict=True)]
-    tags = pad([roles_to_tags(own, scores.shape[1]) for own in roles])
+def _impose(scores: Array, roles: Sequence[Sequence[WordRole]], cues: Ints, labels: Sequence[str]) -> None:
+    """Leave these roles as the only path, so that the focus is chosen among them. None keeps a plain cue."""
+    roles = [
+        [role for role in (own if kind == _ARGUMENT else _without(range(start, stop), own)) if role[0] in labels]
+        for (start, stop, kind, _), own in zip(cues.tolist(), roles, strict=True)
+    ]
+    tags = pad([roles_to_tags(own, scores.shape[1], labels) for own in roles])
     scores[:] = _NEVER
     scores[(*np.indices(tags.shape), tags)] = 0
 
@@ -127,14 +168,15 @@ def _without(cue: range, roles: Sequence[WordRole]) -> Iterator[WordRole]:
             yield label, kept
 
 
-def _candidates(verbs: Ints, tags: Ints) -> CandidateBatch:
+def _candidates(verbs: Ints, tags: Ints, labels: Sequence[str]) -> CandidateBatch:
     """`focus_candidates` for a whole batch, straight from the role tags."""
-    opens, width = _OPENS_CANDIDATE[tags], tags.shape[1]
+    opens_candidate = np.array([False, *(flag for label in labels for flag in (can_be_focus(label), False))])
+    opens, width = opens_candidate[tags], tags.shape[1]
     rows, starts = opens.nonzero()
     slots = opens.cumsum(axis=1)[rows, starts]
     edges = np.where((tags > 0) & (tags % 2 == 0), width, np.arange(width))
     next_edge = np.minimum.accumulate(np.pad(edges, [(0, 0), (0, 1)], constant_values=width)[:, ::-1], axis=1)[:, ::-1]
     batch = np.zeros((3, len(tags), 1 + slots.max(initial=0)), dtype=np.int64)
-    batch[:, :, 0] = verbs, verbs + 1, np.full_like(verbs, FOCUS_LABELS.index(VERB))
+    batch[:, :, 0] = verbs, verbs + 1, np.full_like(verbs, len(labels))
     batch[:, rows, slots] = starts, next_edge[rows, starts + 1], tags[rows, starts] // 2
     return CandidateBatch(*batch)

@@ -41,7 +41,9 @@ def likeliest(tagger: Tagger, rows: Sequence[Row]) -> list[frozenset[int]]:
 
 
 @torch.no_grad()
-def log_chances(tagger: Tagger, rows: Sequence[Row], options: Sequence[Sequence[Collection[int]]]) -> list[list[float]]:
+def log_probabilities(
+    tagger: Tagger, rows: Sequence[Row], options: Sequence[Sequence[Collection[int]]]
+) -> list[list[float]]:
     """For each of a row's options, the log probability that exactly those words are inside."""
     found: dict[int, Tensor] = {}
     for group, emissions, mask in _emitted(tagger, rows):

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Mapping
 
-from negfocus.instance import Instance
+from negfocus.model.config import FORMAT_1
 from negfocus.model.inputs import Floats
-from negfocus.model.labels import ROLES, VERB
+from negfocus.model.instance import Instance
+from negfocus.model.labels import VERB
 from negfocus.paper.batches import Row
 from negfocus.paper.settings import Design
 from negfocus.paper.tagger import Tagger
 from negfocus.paper.vectors import Sentence
 
 _CUE = "ARGM-NEG"
-_LABELS = {label: number for number, label in enumerate(("none", "other", VERB, _CUE, *ROLES))}
+_LABELS = {label: number for number, label in enumerate(("none", "other", VERB, _CUE, *FORMAT_1.roles))}
 
 
 def scope_detector(design: Design, width: int) -> Tagger:

@@ -6,17 +6,20 @@ from typing import TypeVar
 
 import torch
 
-from negfocus.analysis import Analysis
-from negfocus.instance import Instance
+from negfocus.model.analysis import Analysis
 from negfocus.model.confidence import Calibration, Evidence
-from negfocus.model.files import PAPER, unpack_weights
-from negfocus.paper.batches import Row, likeliest, log_chances
+from negfocus.model.encoding import Encoded
+from negfocus.model.files import unpack_weights
+from negfocus.model.instance import Instance
+from negfocus.model.system import System
+from negfocus.paper import DESIGN
+from negfocus.paper.batches import Row, likeliest, log_probabilities
 from negfocus.paper.networks import as_focus, as_tagged, focus_network, focus_row, scope_detector, scope_row, sides
 from negfocus.paper.settings import Design
 from negfocus.paper.tagger import Tagger
 from negfocus.paper.vectors import look_up
 from negfocus.paper.vectors.sources import open_sources
-from negfocus.text.neighbours import Neighbours
+from negfocus.text.passages import NEXT, PREVIOUS
 from negfocus.text.words import split_words
 
 SCOPE_WEIGHTS, FOCUS_WEIGHTS = "paper-scope.safetensors", "paper-focus.safetensors"
@@ -25,10 +28,21 @@ _CHUNK = 256  # negations whose vectors are in memory at once
 _Item = TypeVar("_Item")
 
 
+class _Revised:
+    def __init__(self, analyses: list[list[Analysis]]) -> None:
+        self._analyses = analyses
+
+    def read(self, encoded: Encoded) -> list[list[Analysis]]:
+        return self._analyses
+
+
 class PaperSystem:
-    def __init__(self, files: Mapping[str, bytes], calibration: Calibration, device: str) -> None:
+    """A `System` in which `base` finds the verbs and their roles, and the paper's networks the scope and the focus."""
+
+    def __init__(self, base: System, files: Mapping[str, bytes], calibration: Calibration, device: str) -> None:
+        self._base = base
         device = device.removesuffix("-float")
-        self.design = Design.model_validate_json(files[PAPER])
+        self.design = Design.model_validate_json(files[DESIGN])
         self._sources = open_sources(files, device)
         self._scope = _loaded(scope_detector(self.design, self._sources.scope.width), files[SCOPE_WEIGHTS], device)
         self._focus = _loaded(focus_network(self.design, self._sources.focus.width), files[FOCUS_WEIGHTS], device)
@@ -46,22 +60,25 @@ class PaperSystem:
         tagged = [found for chunk in _chunks(instances) for found in likeliest(self._focus, self._read(chunk)[1])]
         return list(map(as_focus, tagged, instances))
 
-    def revise(self, found: Sequence[Sequence[Analysis]], neighbours: Sequence[Neighbours]) -> list[list[Analysis]]:
-        """Each sentence's analyses, with the scope and the focus that these networks give."""
-        pending = [(one, around) for own, around in zip(found, neighbours, strict=True) for one in own]
-        revised = (one for chunk in _chunks(pending) for one in self._revise(chunk))
-        return [[next(revised) for _ in own] for own in found]
+    def infer(self, encoded: Encoded) -> _Revised:
+        """The networks know verbal cues alone, so the others stay as `base` has them."""
+        found = list(self._base.infer(encoded).read(encoded))
+        verbal = [one for own in found for one in own if one.cue.kind == "verbal"]
+        revised = (one for chunk in _chunks(verbal) for one in self._revise(chunk))
+        return _Revised([[next(revised) if one.cue.kind == "verbal" else one for one in own] for own in found])
 
-    def _revise(self, chunk: Sequence[tuple[Analysis, Neighbours]]) -> Iterator[Analysis]:
-        analyses, instances = [one for one, _ in chunk], [_instance(*pair) for pair in chunk]
+    def _revise(self, analyses: Sequence[Analysis]) -> Iterator[Analysis]:
+        instances = list(map(_instance, analyses))
         scopes, rows = self._read(instances)
         options = [
             [as_tagged(frozenset(choice.words), instance) for choice in analysis.foci]
             for analysis, instance in zip(analyses, instances, strict=True)
         ]
-        for analysis, scope, scores in zip(analyses, scopes, log_chances(self._focus, rows, options), strict=True):
+        for analysis, scope, scores in zip(
+            analyses, scopes, log_probabilities(self._focus, rows, options), strict=True
+        ):
             # The dataset promises a scope with the verb and without the cue.
-            yield replace(self._ranked(analysis, scores), scope=scope.difference(analysis.cue) | {analysis.verb})
+            yield replace(self._ranked(analysis, scores), scope=scope.difference(analysis.cue.words) | {analysis.verb})
 
     def _read(self, instances: Sequence[Instance]) -> tuple[list[frozenset[int]], list[Row]]:
         """The predicted scopes, and the focus network's rows."""
@@ -78,15 +95,16 @@ class PaperSystem:
         order = sorted(range(len(scores)), key=lambda place: -scores[place])
         given = analysis.evidence or Evidence((), (1.0,) * len(scores), 1.0)
         evidence = Evidence(tuple(scores[i] for i in order), tuple(given.spans[i] for i in order), given.verb)
-        chances = zip(order, self._calibration.confidences(evidence), strict=True)
-        foci = tuple(replace(analysis.foci[i], confidence=round(chance, 4)) for i, chance in chances)
+        confidences = zip(order, self._calibration.confidences(evidence), strict=True)
+        foci = tuple(replace(analysis.foci[i], confidence=round(confidence, 4)) for i, confidence in confidences)
         return replace(analysis, foci=foci, evidence=evidence)
 
 
-def _instance(analysis: Analysis, neighbours: Neighbours) -> Instance:
+def _instance(analysis: Analysis) -> Instance:
+    neighbours = (analysis.passage.sentences[place] for place in (PREVIOUS, NEXT))
     previous, following = (tuple(word.span.of(text) for word in split_words(text)) for text in neighbours)
     words = tuple(word.span.of(analysis.sentence) for word in analysis.words)
-    return Instance(words, tuple(analysis.cue), analysis.verb, analysis.roles, previous, following)
+    return Instance(words, tuple(analysis.cue.words), analysis.verb, analysis.roles, previous, following)
 
 
 def _loaded(tagger: Tagger, weights: bytes, device: str) -> Tagger:

@@ -8,22 +8,24 @@ from pathlib import Path
 
 import torch
 
-from negfocus.annotator import load
-from negfocus.model.files import PAPER, Manifest, pack_weights, read_model, write_model
+from negfocus.annotator import Annotator, Parser
+from negfocus.corpora.examples import Example
+from negfocus.model.files import pack_weights, read_model, write_model
+from negfocus.model.loading import load_predictor
+from negfocus.paper import DESIGN
 from negfocus.paper.batches import Row, likeliest
 from negfocus.paper.fit import fit
-from negfocus.paper.lessons import Lesson, focus_lesson, scope_lesson
 from negfocus.paper.networks import focus_network, focus_row, scope_detector, scope_row, sides
+from negfocus.paper.recipe import PaperRecipe
 from negfocus.paper.settings import Design
-from negfocus.paper.system import FOCUS_WEIGHTS, SCOPE_WEIGHTS
+from negfocus.paper.system import FOCUS_WEIGHTS, SCOPE_WEIGHTS, PaperSystem
 from negfocus.paper.tagger import Tagger
+from negfocus.paper.training_sets import TrainingSet, focus_set, scope_set
 from negfocus.paper.vectors.frozen import freeze, plan_blocks
 from negfocus.paper.vectors.sources import open_sources, pack_sources
 from negfocus.training.calibration import find_outcomes, fit_calibration
-from negfocus.training.examples import Example
 from negfocus.training.gather import Data
 from negfocus.training.loop import Progress
-from negfocus.training.recipe import PaperRecipe
 
 
 def train_paper(recipe: PaperRecipe, data: Data, current: Path, device: str, work: Path, progress: Progress) -> Path:
@@ -32,8 +34,8 @@ def train_paper(recipe: PaperRecipe, data: Data, current: Path, device: str, wor
     Recipes that differ only in their variant may have one `work`, and then share the vectors and the scope detector.
     """
     settings, design = recipe.settings, Design(variant=recipe.variant, sizes=recipe.sizes, vectors=recipe.vectors)
-    scope, focus = scope_lesson(recipe, data), focus_lesson(recipe, data)
-    files = pack_sources(recipe, data.vectors)
+    scope, focus = scope_set(recipe, data), focus_set(recipe, data)
+    files = pack_sources(recipe, data.files)
     sources = open_sources(files, device)
     blocks = plan_blocks(
         [
@@ -47,10 +49,12 @@ def train_paper(recipe: PaperRecipe, data: Data, current: Path, device: str, wor
     vectors = freeze(blocks, work / "vectors", next(stages))
     fitted = {}
 
-    def trained(name: str, build: Callable[[], Tagger], rows: Sequence[Row], lesson: Lesson, saved: str) -> Tagger:
+    def trained(
+        name: str, build: Callable[[], Tagger], rows: Sequence[Row], training_set: TrainingSet, saved: str
+    ) -> Tagger:
         torch.manual_seed(settings.seed)
         tagger = build().to(device)
-        fitted[name] = fit(tagger, rows, lesson, settings, work / f"{saved}.safetensors", next(stages))
+        fitted[name] = fit(tagger, rows, training_set, settings, work / f"{saved}.safetensors", next(stages))
         return tagger
 
     rows = [scope_row(one, vectors[sources.scope]) for one in scope.instances]
@@ -63,9 +67,9 @@ def train_paper(recipe: PaperRecipe, data: Data, current: Path, device: str, wor
 
     manifest, base = read_model(current)
     files |= {name: content for name, content in base.items() if not name.startswith("paper")}
-    files[PAPER] = design.model_copy(update={"fitted": fitted}).model_dump_json(indent=1).encode()
+    files[DESIGN] = design.model_copy(update={"fitted": fitted}).model_dump_json(indent=1).encode()
     files |= {SCOPE_WEIGHTS: _packed(detector), FOCUS_WEIGHTS: _packed(network)}
-    write_model(model := work / recipe.variant, manifest.encoder, files)
+    write_model(model := work / recipe.variant, manifest.encoder, manifest.config, files)
     if data.calibration:
         _calibrate(model, data.calibration, device)
     return model
@@ -86,5 +90,7 @@ def _packed(tagger: Tagger) -> bytes:
 
 def _calibrate(folder: Path, examples: Sequence[Example], device: str) -> None:
     """Only the confidence is fitted. The order of the candidates stays the CRF's."""
-    if outcomes := find_outcomes(load(folder, device=device), examples):
-        replace(Manifest.read(folder), calibration=fit_calibration(outcomes)).write(folder)
+    manifest, files = read_model(folder)
+    system = PaperSystem(load_predictor(manifest, files, device, 1), files, manifest.calibration, device)
+    if outcomes := find_outcomes(Annotator(Parser(folder), system), examples):
+        replace(manifest, calibration=fit_calibration(outcomes)).write(folder)

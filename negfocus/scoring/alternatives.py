@@ -13,12 +13,12 @@ from nltk.translate.chrf_score import sentence_chrf
 from nltk.translate.meteor_score import single_meteor_score
 from pydantic import BaseModel, Field
 
+from negfocus.corpora.lines import at_line, read_lines, read_records
 from negfocus.errors import NegfocusError
 from negfocus.negation import Negation
-from negfocus.training.corpora.lines import at_line, read_lines, read_records
 
 if TYPE_CHECKING:
-    from negfocus.annotator import Model
+    from negfocus.annotator import Annotator
 
 MEASURES = ("bleu2", "chrf", "meteor")
 _BEFORE_NOT = {"wo": "will", "ca": "can", "sha": "shall"}
@@ -56,7 +56,7 @@ class _NoSynonyms:
         return []
 
 
-def score_alternatives(gold: str, model: "Model | None", predictions: str | None = None) -> dict[str, Any]:
+def score_alternatives(gold: str, model: "Annotator | None", predictions: str | None = None) -> dict[str, Any]:
     """Score the model's alternatives, or a file of them with a line for each instance and a blank line for null.
 
     Scores are sentence averages from 0 to 100. Under `all`, a null alternative scores 0; under `covered`, the

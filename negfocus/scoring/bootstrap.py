@@ -1,4 +1,4 @@
-"""How far a difference between two systems could be chance."""
+"""How far a difference between two systems could be rng."""
 
 from collections.abc import Sequence
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from negfocus.instance import Instance
+from negfocus.corpora.examples import Example
+from negfocus.corpora.instances import focus_of, instances_of
+from negfocus.model.instance import Instance
 from negfocus.model.labels import VERB
-from negfocus.training.examples import Example
-from negfocus.training.instances import focus_of, instances_of
 
 
 def fixed_order(train: Iterable[Example], instances: Sequence[Instance]) -> list[frozenset[int]]:

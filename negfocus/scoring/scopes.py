@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from negfocus.corpora.cdsco import TAG, WORD, Marked, Marks, Sentence, read_sentences
+from negfocus.corpora.instances import instances_of
 from negfocus.errors import NegfocusError
 from negfocus.scoring.aligned import check_aligned
 from negfocus.scoring.rates import f1, percent
-from negfocus.training.corpora.cdsco import TAG, WORD, Marked, Marks, Sentence, read_sentences
-from negfocus.training.instances import instances_of
 
 if TYPE_CHECKING:
-    from negfocus.annotator import Model
+    from negfocus.annotator import Annotator
 
 _MEASURES = ("cues", "scopes_cue_match", "scopes_no_cue_match", "scope_tokens", "events", "full_negations")
 _ABSENT = Marked({}, {}, {})
@@ -34,9 +34,9 @@ def read_predictions(path: str, gold: Sequence[Sentence]) -> list[Sentence]:
     return sentences
 
 
-def predict(model: "Model", gold: Sequence[Sentence]) -> list[Sentence]:
+def predict(model: "Annotator", gold: Sequence[Sentence]) -> list[Sentence]:
     """The gold cues, with the model's scopes and no events."""
-    scopes = iter(model.scopes([instance for one in gold for instance, _, _ in instances_of(one.example())]))
+    scopes = iter(model.system.scopes([instance for one in gold for instance, _, _ in instances_of(one.example())]))
     predicted = []
     for sentence in gold:
         words = [row[WORD] for row in sentence.rows]

@@ -1,29 +1,66 @@
 """Words that may negate a verb. Whether one does is for the model to say."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
 
+from negfocus.negation import Cue, CueKind
 from negfocus.text.words import APOSTROPHES, BARE_CONTRACTED, Word, visible
 
-_SINGLE = frozenset({"not", "never", "nor", "neither"})
-_AFTER_AUXILIARY = "|".join(f"(?<={aux}nt)(?<![a-z]{aux}nt)" for aux in BARE_CONTRACTED.split("|"))
-# Opening with a plain letter lets the search skip from one to the next.
-_POSSIBLE = re.compile(
-    rf"[nN](?i:(?:[{APOSTROPHES}]t|(?<![a-z]n)(?:ot|ever|or|either|o\s+longer)|ot(?<=cannot)|t(?![a-z])(?:{_AFTER_AUXILIARY}))"
-    "(?![a-z]))"
+VERBAL: tuple[CueKind, ...] = ("verbal",)
+_REACH = 6  # words within which a cue's complement begins
+
+
+@dataclass(frozen=True, slots=True)
+class _Family:
+    """Cues between bars. `needs` matches the words that follow, which spares the model a look at *prices declined*."""
+
+    kind: CueKind
+    cues: str
+    needs: str = ""
+
+
+_LEXICON = (
+    _Family("verbal", "not|never|nor|neither|no longer"),
+    _Family("argument", "no one|no-one|noone|nobody|none|nothing|nowhere"),
+    _Family("argument", "no", needs=r"[^,.;:!?)\]-]"),
+    _Family("approximate", "hardly|barely|scarcely|rarely|seldom"),
+    _Family("preposition", "without", needs=r".*ing\b"),
+    _Family("lexical", "deny|denies|denied|denying|rule out|rules out|ruled out|ruling out"),
+    _Family("lexical", "refuse|refuses|refused|refusing|decline|declines|declined|declining", needs=r".*\bto\b"),
+    _Family("lexical", "fail|fails|failed|failing|neglect|neglects|neglected|neglecting", needs=r".*\bto\b"),
 )
+_FAMILIES = {cue: family for family in _LEXICON for cue in family.cues.split("|")}
+_OPENERS = frozenset(cue.split()[0] for cue in _FAMILIES)
+_QUANTIFIERS = frozenset("all every everyone everybody everything everywhere many much one a".split())
 
 
-def may_negate(text: str) -> bool:
+def may_negate(text: str, kinds: Collection[CueKind] = VERBAL) -> bool:
     """A quick test that is true of every text in which `find_cues` finds something."""
-    return _POSSIBLE.search(visible(text)) is not None
+    return _pattern(frozenset(kinds)).search(visible(text).lower()) is not None
 
 
-def find_cues(words: Sequence[Word]) -> list[range]:
-    """The word positions of each possible cue."""
+def find_cues(words: Sequence[Word], kinds: Collection[CueKind] = VERBAL) -> list[Cue]:
     forms = [word.form.lower() for word in words]
-    return [
-        range(i, i + 1 + (form == "no"))
-        for i, form in enumerate(forms)
-        if form in _SINGLE or (form == "no" and forms[i + 1 : i + 2] == ["longer"])
-    ]
+    cues = []
+    for start, form in enumerate(forms):
+        if form in _OPENERS:
+            stop = start + 1 + (start + 1 < len(forms) and f"{form} {forms[start + 1]}" in _FAMILIES)
+            family = _FAMILIES.get(" ".join(forms[start:stop]))
+            if family and family.kind in kinds and re.match(family.needs, " ".join(forms[stop : stop + _REACH])):
+                cues.append(Cue(family.kind, range(start, stop)))
+    return cues
+
+
+def may_open_argument(cue: Cue, words: Sequence[Word]) -> bool:
+    """*Not* and *neither* are verbal, unless they turn out to stand inside a role, as in *not all shops*."""
+    own, *following = (word.form.lower() for word in words[cue.words.start : cue.words.start + 2])
+    return cue.kind == "argument" or own == "neither" or (own == "not" and not _QUANTIFIERS.isdisjoint(following))
+
+
+@cache
+def _pattern(kinds: frozenset[CueKind]) -> re.Pattern[str]:
+    cues = [cue.replace(" ", r"\W+") for cue, family in _FAMILIES.items() if family.kind in kinds]
+    cues += ["cannot", f"(?:{BARE_CONTRACTED})?nt"] if "verbal" in kinds else []
+    return re.compile(rf"(?:(?<![a-z])(?:{'|'.join(cues)})|n[{APOSTROPHES}]t)(?![a-z])")

@@ -3,15 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from pathlib import Path
 
-from negfocus.annotator import Model, describe, load
+from negfocus.annotator import Annotator, load_annotator
+from negfocus.corpora.examples import Example
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.files import Manifest
+from negfocus.scoring.mentions import NAMES, overlap
 from negfocus.scoring.negations import Scorer, analyse_examples
-from negfocus.training.examples import Example
 
-_VERB_BIASES = (0.0, -1.0, -2.0, -3.0)
+_VERB_BIASES = (0.0, -0.5, -1.0, -2.0)
+_CUE_THRESHOLD = 0.5
+_THRESHOLDS = [round(0.05 * i, 2) for i in range(6, 19)]
+_PRECISION_FIRST = 0.75  # the β of an F score: a wrong speaker does more harm than none
 _GRID = {
     "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],
     "span_power": [round(0.05 * i, 2) for i in range(41)],
@@ -23,21 +29,40 @@ _GRID = {
 def calibrate(folder: Path, examples: Sequence[Example]) -> None:
     """Fit on the path that users run, and write the result into the model's manifest."""
     manifest, tried = Manifest.read(folder), {}
-    for bias in _VERB_BIASES if examples else ():
-        replace(manifest, calibration=Calibration(verb_bias=bias)).write(folder)
-        tried[bias] = find_outcomes(load(folder), examples)
-    if tried:
-        bias = max(tried, key=lambda bias: sum(right for _, right in tried[bias]))
-        fitted = fit_calibration(tried[bias]) if tried[bias] else Calibration()
-        replace(manifest, calibration=replace(fitted, verb_bias=bias)).write(folder)
+    for bias in _VERB_BIASES:
+        replace(manifest, calibration=Calibration(verb_bias=bias, cue_threshold=_CUE_THRESHOLD)).write(folder)
+        tried[bias] = find_outcomes(load_annotator(folder), examples)
+    bias = max(tried, key=lambda bias: sum(right for _, right in tried[bias]))
+    fitted = fit_calibration(tried[bias]) if tried[bias] else Calibration()
+    thresholds = _thresholds(load_annotator(folder), examples)
+    replace(manifest, calibration=replace(fitted, verb_bias=bias, cue_threshold=_CUE_THRESHOLD, **thresholds)).write(
+        folder
+    )
 
 
-def find_outcomes(model: Model, examples: Sequence[Example]) -> list[tuple[Evidence, bool]]:
+def _thresholds(model: Annotator, examples: Sequence[Example]) -> dict[str, float]:
+    """How likely a speaker, or what holds instead, must be to be reported."""
+    outcomes: dict[str, list[tuple[float, bool, bool]]] = {name: [] for name in NAMES}
+    for example, analyses in analyse_examples(model, examples):
+        for analysis, label in product(analyses, example.frames):
+            for name, true in label.mentions.items() if analysis.words[analysis.verb].span == label.verb else ():
+                if found := getattr(analysis, name):
+                    right = true is not None and overlap(true.of(example.passage), found.mention.of(example.passage))
+                    outcomes[name].append((found.probability, right, true is not None))
+    return {f"{name}_threshold": max(_THRESHOLDS, key=partial(_f_score, own)) for name, own in outcomes.items() if own}
+
+
+def _f_score(outcomes: Sequence[tuple[float, bool, bool]], threshold: float) -> float:
+    kept = [right for probability, right, _ in outcomes if probability >= threshold]
+    return sum(kept) / (len(kept) + _PRECISION_FIRST**2 * sum(exists for _, _, exists in outcomes) or 1)
+
+
+def find_outcomes(model: Annotator, examples: Sequence[Example]) -> list[tuple[Evidence, bool]]:
     scorer = Scorer()
     return [
         (analysis.evidence, right)
         for example, analyses in analyse_examples(model, examples)
-        for analysis, right in zip(analyses, scorer.add(example, describe(analyses, 0, model.version)), strict=True)
+        for analysis, right in zip(analyses, scorer.add(example, model.parser.describe(analyses)), strict=True)
         if analysis.evidence and right is not None
     ]
 
@@ -46,8 +71,8 @@ def fit_calibration(outcomes: Sequence[tuple[Evidence, bool]]) -> Calibration:
     """Coordinate descent on the log loss."""
 
     def loss(calibration: Calibration) -> float:
-        chances = ((calibration.confidences(evidence)[0], right) for evidence, right in outcomes)
-        return -sum(math.log(max(chance if right else 1 - chance, 1e-6)) for chance, right in chances)
+        found = ((calibration.confidences(evidence)[0], right) for evidence, right in outcomes)
+        return -sum(math.log(max(p if right else 1 - p, 1e-6)) for p, right in found)
 
     best = Calibration()
     for _ in range(4):

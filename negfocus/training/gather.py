@@ -1,21 +1,18 @@
 """Reads and checks everything that a recipe trains on, before any training starts."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import fsspec
 
+from negfocus.corpora import PACKAGED
+from negfocus.corpora.examples import Example
+from negfocus.corpora.formats import Format, read_corpus
 from negfocus.errors import NegfocusError
-from negfocus.training.corpora.cdsco import read_cdsco
-from negfocus.training.corpora.labels import read_labels
-from negfocus.training.corpora.pbfoc import read_pbfoc
-from negfocus.training.corpora.propbank import read_propbank
-from negfocus.training.examples import Example
-from negfocus.training.recipe import Corpus, Format, PaperRecipe, Recipe
+from negfocus.training.recipe import BaseRecipe, Corpus
 
-PACKAGED = Path(__file__).parent / "data"
 _HELD_OUT_IN = 5  # one in this many of the user's sentences
 _FEWEST_TO_SPLIT = 50
 
@@ -28,15 +25,11 @@ class Data:
     calibration: list[Example] = field(default_factory=list)
     hashes: dict[str, str] = field(default_factory=dict)  # by file
     absent: list[str] = field(default_factory=list)  # optional corpora that were not found
-    vectors: dict[str, str] = field(default_factory=dict)  # the GloVe and ELMo files, by the recipe's key
+    files: dict[str, str] = field(default_factory=dict)  # the places of the recipe's `files`
+    shortfall: str | None = None  # why `held_out` cannot decide a promotion
 
 
-def read_corpus(format: Format, path: str, articles: Sequence[str] = ()) -> Iterator[Example]:
-    readers = {"propbank": read_propbank, "cd-sco": read_cdsco, "pb-foc": read_pbfoc}
-    return read_labels(path, articles) if format == "labels" else readers[format](path)
-
-
-def gather(recipe: Recipe | PaperRecipe, folder: str, own: Sequence[tuple[Format, str]]) -> Data:
+def gather(recipe: BaseRecipe, folder: str, own: Sequence[tuple[Format, str]]) -> Data:
     data = Data()
     for format, path in own:
         examples = list(read_corpus(format, path))
@@ -44,28 +37,33 @@ def gather(recipe: Recipe | PaperRecipe, folder: str, own: Sequence[tuple[Format
             raise NegfocusError(f"{path} holds no labelled sentence in the {format} format.")
         data.own += examples
         data.hashes[path] = _sha256(path)
-    replaced: list[str] = []
-    if isinstance(recipe, PaperRecipe):
-        _add_vectors(data, recipe, folder)
-        for format, _ in own:
-            replaced += recipe.scope_corpora if format == "cd-sco" else recipe.focus_corpora
+    _add_files(data, recipe, folder)
     for name, corpus in recipe.corpora.items():
-        if name not in replaced:
+        if name not in recipe.replaced_by([format for format, _ in own]):
             _add_corpus(data, name, corpus, folder)
 
-    data.held_out = [example for name in recipe.held_out for example in data.corpora.get(name, ())]
-    data.calibration = [example for name in recipe.calibration for example in data.corpora.get(name, ())]
-    data.calibration = data.calibration or list(data.held_out)
+    def examples_of(names: Sequence[str], synthetic: bool = False) -> list[Example]:
+        chosen = (name for name in names if recipe.corpora[name].synthetic == synthetic)
+        return [example for name in chosen for example in data.corpora.get(name, ())]
+
+    data.held_out, calibration = examples_of(recipe.held_out), examples_of(recipe.calibration)
+    data.calibration = calibration if _negations(calibration) >= recipe.fewest_real else []
     # A few corrections are all trained on. Of more, a part chosen by its text is kept for the comparison.
-    if len(data.own) >= _FEWEST_TO_SPLIT and isinstance(recipe, Recipe):
+    if len(data.own) >= _FEWEST_TO_SPLIT and recipe.holds_out_own:
         data.held_out += [example for example in data.own if example.convention == "news" and _is_held_out(example)]
-    unseen = {example.text for example in data.held_out}
+    if (count := _negations(data.held_out)) < recipe.fewest_real:
+        data.held_out += examples_of(recipe.held_out, synthetic=True)
+        data.shortfall = (
+            f"only {count} negations of real text are held out, and a fair comparison needs {recipe.fewest_real}. "
+            "Run `negfocus data fetch`, or name its folder with --data"
+        )
+    unseen = {example.text for example in (*data.held_out, *calibration)}
     for name in data.corpora.keys() & recipe.trained:  # two articles may share a sentence
         data.corpora[name] = [example for example in data.corpora[name] if example.text not in unseen]
     had_own, data.own = bool(data.own), [example for example in data.own if example.text not in unseen]
     if had_own and not data.own:
         raise NegfocusError("Every sentence of your labels is in the held-out data, so none is left to train on.")
-    if not any(frame.cue and frame.focus for example in data.held_out for frame in example.frames):
+    if not _negations(data.held_out):
         raise NegfocusError("The recipe holds out no labelled negations, so a candidate could not be judged.")
     if not data.own and not any(data.corpora.get(name) for name in recipe.trained):
         raise NegfocusError("There is nothing to train on. Give --labels, or a recipe with corpora.")
@@ -84,13 +82,16 @@ def _add_corpus(data: Data, name: str, corpus: Corpus, folder: str) -> None:
     data.hashes |= {file: _sha256(path) for file, path in paths.items()}
 
 
-def _add_vectors(data: Data, recipe: PaperRecipe, folder: str) -> None:
-    for key in ("glove", "elmo_options", "elmo_weights"):
-        if file := getattr(recipe, key):
-            data.vectors[key] = path = _place(file, folder)
-            if not _exists(path):
-                raise NegfocusError(f"{path} does not exist. Name the file with --{key.replace('_', '-')}.")
-            data.hashes[file] = _sha256(path)
+def _add_files(data: Data, recipe: BaseRecipe, folder: str) -> None:
+    for key, file in recipe.files.items():
+        data.files[key] = path = _place(file, folder)
+        if not _exists(path):
+            raise NegfocusError(f"{path} does not exist. Name the file with --{key.replace('_', '-')}.")
+        data.hashes[file] = _sha256(path)
+
+
+def _negations(examples: Sequence[Example]) -> int:
+    return sum(bool(frame.cue and frame.focus) for example in examples for frame in example.frames)
 
 
 def _place(file: str, folder: str) -> str:

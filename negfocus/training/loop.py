@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from negfocus.model.inputs import WINDOW, Speller, by_length
+from negfocus.model.inputs import PieceTokenizer, by_length
 from negfocus.model.network import Network
 from negfocus.training.checkpoint import restore_checkpoint, save_checkpoint
 from negfocus.training.objective import Objective
@@ -21,7 +21,7 @@ _WARM_UP_STEPS = 20  # at least, since Adam's first steps are at full size in ev
 
 def fit(
     network: Network,
-    speller: Speller,
+    tokenizer: PieceTokenizer,
     epochs: Sequence[Sequence[Target]],
     settings: Settings,
     checkpoint: Path,
@@ -29,10 +29,11 @@ def fit(
 ) -> None:
     """Train in place, on the network's device. A resumed run gives the same weights as an unbroken one."""
     torch.manual_seed(settings.seed)
-    objective = Objective(network, speller, settings.piece_dropout).to(network.role_crf.transitions.device).train()
+    torch.backends.cuda.matmul.allow_tf32 = True
+    objective = Objective(network, tokenizer, settings.piece_dropout).to(network.role_crf.transitions.device).train()
     optimizer = _optimizer(objective, settings)
     peaks = [group["lr"] for group in optimizer.param_groups]
-    batches = _batches(epochs, speller, settings)
+    batches = _batches(epochs, settings)
     saved_at = time.monotonic()
     first = int(restore_checkpoint(checkpoint, objective, optimizer).get("step", 0))
     for step in range(first, len(batches)):
@@ -53,17 +54,14 @@ def fit(
     network.eval()
 
 
-def _batches(
-    epochs: Sequence[Sequence[Target]], speller: Speller, settings: Settings
-) -> list[tuple[float, list[Target]]]:
+def _batches(epochs: Sequence[Sequence[Target]], settings: Settings) -> list[tuple[float, list[Target]]]:
     """Each batch with how far through the epochs it lies, from 0 to 1."""
-    chance = random.Random(settings.seed)
+    rng = random.Random(settings.seed)
     batches = []
-    for number, epoch in enumerate(epochs):
-        targets = [target for target in epoch if target.words and speller.size(target.words) <= WINDOW]
-        sizes = [speller.size(target.words) + chance.random() for target in targets]
+    for number, targets in enumerate(epochs):
+        sizes = [target.size + rng.random() for target in targets]
         groups = list(by_length(sizes, settings.batch_pieces))
-        chance.shuffle(groups)
+        rng.shuffle(groups)
         batches += [
             ((number + (i + 0.5) / len(groups)) / len(epochs), [targets[position] for position in group])
             for i, group in enumerate(groups)

@@ -12,7 +12,8 @@ def objection(candidate: Mapping[str, float], current: Mapping[str, float]) -> s
     """
     if (new := candidate.get("focus_end_to_end", 0)) < (old := current.get("focus_end_to_end", 0)):
         return f"its focus is right less often ({new} against {old})"
-    new, old = (sum(scores.get(name, 0) for name in MEASURES) / len(MEASURES) for scores in (candidate, current))
+    names = [name for name in MEASURES if name in candidate or name in current]
+    new, old = (sum(scores.get(name, 0) for name in names) / max(len(names), 1) for scores in (candidate, current))
     if round(new, 2) < round(old, 2):
-        return f"the mean of its five scores is lower ({new:.2f} against {old:.2f})"
+        return f"the mean of its scores is lower ({new:.2f} against {old:.2f})"
     return None

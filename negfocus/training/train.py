@@ -1,29 +1,31 @@
 """From a recipe and its data to a finished model folder."""
 
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from negfocus.paper.train import train_paper
+from negfocus.model.files import Manifest
 from negfocus.training.calibration import calibrate
 from negfocus.training.export import export
 from negfocus.training.gather import Data
 from negfocus.training.loop import Progress, fit
-from negfocus.training.recipe import PaperRecipe, Recipe
+from negfocus.training.recipe import Recipe
 from negfocus.training.schedule import plan_epochs
-from negfocus.training.start import from_encoder, from_model
+from negfocus.training.start import from_encoder, from_model, new_config
 
 
-def train_model(
-    recipe: Recipe | PaperRecipe, data: Data, current: Path, device: str, work: Path, progress: Progress
-) -> Path:
-    """`work` keeps the checkpoint, and gets the model."""
-    if isinstance(recipe, PaperRecipe):
-        return train_paper(recipe, data, current, device, work, progress)
+def train_network(recipe: Recipe, data: Data, current: Path, device: str, work: Path, progress: Progress) -> Path:
     if recipe.encoder:
-        network, speller = from_encoder(recipe.encoder, recipe.layers, recipe.settings)
+        examples = chain(data.own, *(corpus for name, corpus in data.corpora.items() if name in recipe.trained))
+        config = new_config(recipe.shape, examples)
+        network, tokenizer = from_encoder(recipe.encoder, recipe.layers, config, recipe.settings)
     else:
-        network, speller = from_model(current, recipe.settings, recipe.layers)
-    epochs = plan_epochs(recipe, data.corpora, data.own)
-    fit(network.to(device), speller, epochs, recipe.settings, work / "checkpoint.safetensors", progress)
-    export(network, speller, work / "model")
-    calibrate(work / "model", data.calibration)
-    return work / "model"
+        network, tokenizer = from_model(current, recipe.settings, recipe.layers)
+    epochs = plan_epochs(recipe, data.corpora, data.own, network.config, tokenizer)
+    fit(network.to(device), tokenizer, epochs, recipe.settings, work / "checkpoint.safetensors", progress)
+    export(network, tokenizer, model := work / "model")
+    if data.calibration and recipe.shape.context_embedding:
+        calibrate(model, data.calibration)
+    elif not recipe.encoder:
+        replace(Manifest.read(model), calibration=Manifest.read(current).calibration).write(model)
+    return model

@@ -6,11 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from negfocus.model.encoding import Encoded
+from negfocus.annotator import Parsed, Parser
 from negfocus.negation import Negation
-from negfocus.text.cues import may_negate
-from negfocus.text.neighbours import Neighbours, neighbours_of
-from negfocus.text.sentences import split_sentences
 from negfocus_storage.dataset.runs import Tally
 from negfocus_storage.readers import to_document
 from negfocus_storage.readers.records import Document, ReadOptions, Record, Reject
@@ -28,11 +25,8 @@ class ShardRows:
     def __init__(self) -> None:
         self.inputs: dict[str, str] = {}
         self.tally = Tally()
-        self.sentences: list[str] = []
-        self.encoded: Encoded | None = None  # the sentences, if any, once all are read
-        self.starts: list[int] = []
-        self.neighbours: list[Neighbours] = []  # each sentence's, only for a model that reads them
-        self._owners: list[dict[str, Any]] = []  # each sentence's document
+        self.texts: list[str] = []
+        self.parsed: Parsed | None = None  # in place of the texts, once all are read
         self._documents: list[dict[str, Any]] = []
         self._rejects: list[Reject] = []
 
@@ -41,9 +35,7 @@ class ShardRows:
         return len(self._documents) + len(self._rejects)
 
     @classmethod
-    def read(
-        cls, records: Iterable[Record | Reject], options: ReadOptions, with_neighbours: bool = False
-    ) -> "ShardRows":
+    def read(cls, records: Iterable[Record | Reject], options: ReadOptions) -> "ShardRows":
         rows = cls()
         for record in records:
             item = to_document(record, options) if isinstance(record, Record) else record
@@ -52,13 +44,13 @@ class ShardRows:
                 rows.tally.rejects[item.kind] += 1
                 rows.tally.examples.setdefault(item.kind, f"{item.source}, {item.place}: {item.reason}")
             else:
-                rows._add(item, options.keep_text, with_neighbours)
+                rows._add(item, options.keep_text)
         return rows
 
-    def _add(self, document: Document, keep_text: bool, with_neighbours: bool) -> None:
-        text, spans = document.text, split_sentences(document.text)
+    def _add(self, document: Document, keep_text: bool) -> None:
+        text = document.text
         text_hash = _digest(text)
-        counts = {"words": len(text.split()), "sentences": len(spans)}
+        counts = {"words": len(text.split())}
         row = {name: getattr(document, name) for name in ("doc_id", "source", "place", "title", "url", "published")}
         row |= counts | {
             "document_key": _digest(document.source, document.place, text_hash),
@@ -69,29 +61,26 @@ class ShardRows:
         self.tally.counts.update(counts, documents=1)
         if document.warning:
             self.tally.warnings[document.warning] += 1
-        for place, span in enumerate(spans):
-            if may_negate(sentence := span.of(text)):
-                self.sentences.append(sentence)
-                self.starts.append(span.start)
-                self._owners.append(row)
-                if with_neighbours:
-                    self.neighbours.append(neighbours_of(text, spans, place))
+        self.texts.append(text)
+
+    def parse(self, parser: Parser) -> None:
+        self.parsed, self.texts = parser.parse(self.texts), []
+        self.tally.counts["sentences"] += sum(self.parsed.sentence_counts)
+        for row, count in zip(self._documents, self.parsed.sentence_counts, strict=True):
+            row["sentences"] = count
 
     def extend(self, other: "ShardRows") -> None:
         self.tally.add(other.tally)
-        self.sentences += other.sentences
-        self.starts += other.starts
-        self.neighbours += other.neighbours
-        self._owners += other._owners
+        self.texts += other.texts
         self._documents += other._documents
         self._rejects += other._rejects
 
     def tables(self, found: Iterable[Sequence[Negation]], model_version: str, run_id: str) -> dict[str, pa.Table]:
-        """`found` has the negations of each of `sentences`."""
+        """`found` has the negations of each document."""
         origin = {"model_version": model_version, "run_id": run_id}
         documents = {row["document_key"]: {**row, **origin, "negations": 0} for row in self._documents}
         negations = []
-        for owner, own in zip(self._owners, found, strict=True):
+        for owner, own in zip(self._documents, found, strict=True):
             key = owner["document_key"]
             documents[key]["negations"] += len(own)
             for negation in own:

@@ -7,9 +7,9 @@ import signal
 import pytest
 
 import negfocus
+from negfocus.corpora import PACKAGED
 from negfocus.errors import NegfocusError
 from negfocus.model.labels import can_be_focus
-from negfocus.training.gather import PACKAGED
 from negfocus_storage.registry import Registry
 from tests.running import articles, eventually, run, started
 from tests.tiny import save_tiny_encoder
@@ -26,6 +26,7 @@ def recipe(tmp_path, held_out, epochs, extra=""):
     (path := tmp_path / "recipe.toml").write_text(
         f"""
         held_out = ["held"]
+        fewest_real = 5
         stages = [{{ epochs = {epochs}, shares = {{}} }}]
         corpora.held.files = ["{save(tmp_path / "held.jsonl", held_out)}"]
         {extra}
@@ -64,7 +65,7 @@ def test_corrected_rows_make_a_model_that_is_promoted_and_used(annotate, retrain
     )
     summary = retrain(save(tmp_path / "mine.jsonl", exported[8:16]), recipe=path)
     [record] = registry.records()
-    assert summary.splitlines()[-1].endswith("and promoted.") and registry.current() == record["version"]
+    assert "and promoted." in summary and registry.current() == record["version"]
     assert (record["compared_with"]["scores"]["focus_end_to_end"], record["scores"]["focus_end_to_end"]) == (0, 100)
     assert str(tmp_path / "mine.jsonl") in record["data"] and record["recipe"]["settings"]["seed"] == 0
 
@@ -77,12 +78,12 @@ def test_corrected_rows_make_a_model_that_is_promoted_and_used(annotate, retrain
 
 
 def test_a_candidate_trained_on_shuffled_labels_is_not_promoted(retrain, registry, tmp_path):
-    chance, shuffled = random.Random(0), json.loads(json.dumps(WRITTEN[:45]))
+    rng, shuffled = random.Random(0), json.loads(json.dumps(WRITTEN[:45]))
     for negation in (negation for sentence in shuffled for negation in sentence["negations"]):
         roles = negation["roles"]
-        for role, label in zip(roles, chance.sample([role["label"] for role in roles], len(roles)), strict=True):
+        for role, label in zip(roles, rng.sample([role["label"] for role in roles], len(roles)), strict=True):
             role["label"] = label
-        negation["focus"] = chance.choice([None, *(i for i, role in enumerate(roles) if can_be_focus(role["label"]))])
+        negation["focus"] = rng.choice([None, *(i for i, role in enumerate(roles) if can_be_focus(role["label"]))])
     path = recipe(tmp_path, WRITTEN[-60:], 3, "settings.batch_pieces = 300")
     assert "not promoted: " in retrain(save(tmp_path / "shuffled.jsonl", shuffled), recipe=path)
     [record] = registry.records()

@@ -10,23 +10,21 @@ from transformers import AutoConfig, AutoModel
 
 from negfocus.model.files import pack_weights, unpack_weights
 from negfocus.model.heads import pool_pieces
-from negfocus.model.inputs import WINDOW, Floats, Speller, by_length
+from negfocus.model.inputs import Floats, PieceTokenizer, by_length
 from negfocus.text.words import Word
-from negfocus.training.settings import Settings
-from negfocus.training.start import from_encoder
+from negfocus.training.start import load_encoder
 
 _CONFIG, _WEIGHTS, _TOKENIZER = "paper-encoder.json", "paper-encoder.safetensors", "paper-tokenizer.json"
-_BATCH_PIECES = 1024
+_BATCH_PIECES, _WINDOW = 1024, 160
 
 
 def pack_encoder(name: str, layers: int | None) -> dict[str, bytes]:
-    network, speller = from_encoder(name, layers, Settings())
-    transformer = network.words.transformer
+    transformer, tokenizer = load_encoder(name, layers)
     config = {key: value for key, value in transformer.config.to_diff_dict().items() if not key.startswith("_")}
     return {
         _CONFIG: json.dumps(config, sort_keys=True).encode(),
         _WEIGHTS: pack_weights({key: value.numpy() for key, value in transformer.state_dict().items()}),
-        _TOKENIZER: speller.tokenizer.to_str().encode(),
+        _TOKENIZER: tokenizer.source.to_str().encode(),
     }
 
 
@@ -40,7 +38,7 @@ class Encoder:
         weights = unpack_weights(files[_WEIGHTS])
         transformer.load_state_dict({name: torch.from_numpy(value) for name, value in weights.items()})
         self._transformer = transformer.to(device).eval()
-        self._speller = Speller(Tokenizer.from_buffer(files[_TOKENIZER]))
+        self._tokenizer = PieceTokenizer(Tokenizer.from_buffer(files[_TOKENIZER]))
         self._device = device
         self.width: int = transformer.config.hidden_size
 
@@ -49,8 +47,8 @@ class Encoder:
         cut = [list(self._stretches(sentence)) for sentence in sentences]
         stretches = [stretch for own in cut for stretch in own]
         found: dict[int, Floats] = {}
-        for group in by_length([self._speller.size(stretch) for stretch in stretches], _BATCH_PIECES):
-            batch = self._speller.batch([stretches[place] for place in group])
+        for group in by_length([self._tokenizer.size(stretch) for stretch in stretches], _BATCH_PIECES):
+            batch = self._tokenizer.batch([stretches[place] for place in group])
             pieces, attention, first, last, _ = (torch.from_numpy(array).to(self._device) for array in batch)
             layers = self._transformer(pieces, attention_mask=attention, output_hidden_states=True).hidden_states
             words = torch.layer_norm(pool_pieces(torch.stack(layers).mean(dim=0), first, last), [self.width])
@@ -65,8 +63,8 @@ class Encoder:
         stretch: list[Word] = []
         size = 2
         for form in sentence:
-            pieces = len(self._speller.spell(form))
-            if size + pieces > WINDOW:
+            pieces = len(self._tokenizer.tokenize(form))
+            if size + pieces > _WINDOW:
                 yield stretch
                 stretch, size = [], 2
             stretch.append(Word(form, 0, 0))

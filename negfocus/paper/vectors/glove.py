@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import numpy as safetensors
 
+from negfocus.corpora.lines import at_line, read_records
 from negfocus.errors import NegfocusError
 from negfocus.model.inputs import Floats
-from negfocus.training.corpora.lines import at_line, read_records
 
 _MOST_WORDS = 400_000  # all of glove.6B; the larger files list their commonest words first
 

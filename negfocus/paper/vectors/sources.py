@@ -9,10 +9,10 @@ from typing import NamedTuple
 import fsspec
 
 from negfocus.model.inputs import Floats
+from negfocus.paper.recipe import PaperRecipe
 from negfocus.paper.vectors import Source
 from negfocus.paper.vectors.encoder import Encoder, pack_encoder
 from negfocus.paper.vectors.glove import Glove, pack_glove
-from negfocus.training.recipe import PaperRecipe
 
 _GLOVE, _ELMO_OPTIONS, _ELMO_WEIGHTS = "paper-glove.safetensors", "paper-elmo.json", "paper-elmo.hdf5"
 
@@ -43,7 +43,7 @@ class _PackedElmo:
     """AllenNLP reads from paths, and a remote model's folder is gone once it is loaded."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        from negfocus.allennlp.elmo import Elmo
+        from negfocus.paper.allennlp.elmo import Elmo
 
         self._folder = tempfile.TemporaryDirectory(prefix="negfocus-elmo-")
         options, weights = (Path(self._folder.name, name) for name in (_ELMO_OPTIONS, _ELMO_WEIGHTS))

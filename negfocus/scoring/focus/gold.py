@@ -4,16 +4,15 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from negfocus.corpora import pbfoc
+from negfocus.corpora.examples import Example, Frame
+from negfocus.corpora.formats import Format, read_corpus
+from negfocus.corpora.instances import focus_of, instances_of, positions
+from negfocus.corpora.lines import read_records
 from negfocus.errors import NegfocusError
-from negfocus.instance import Instance
+from negfocus.model.instance import Instance
 from negfocus.model.labels import VERB
 from negfocus.spans import Span
-from negfocus.training.corpora import pbfoc
-from negfocus.training.corpora.lines import read_records
-from negfocus.training.examples import Example, Frame
-from negfocus.training.gather import read_corpus
-from negfocus.training.instances import focus_of, instances_of, positions
-from negfocus.training.recipe import Format
 
 NO_ROLE = "none"
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from negfocus.annotator import Model, describe
+from negfocus.annotator import Annotator
+from negfocus.corpora.instances import positions
+from negfocus.corpora.lines import at_line, read_blocks, write_blocks
+from negfocus.corpora.pbfoc import FIXED, FOCUS, OUTSIDE, marked_in, with_focus, without_ids
 from negfocus.model.labels import VERB
 from negfocus.negation import Negation
 from negfocus.scoring.aligned import check_aligned
 from negfocus.scoring.focus.gold import Case, Gold, to_marks
 from negfocus.scoring.negations import Scorer, analyse_examples
 from negfocus.spans import Span
-from negfocus.training.corpora.lines import at_line, read_blocks, write_blocks
-from negfocus.training.corpora.pbfoc import FIXED, FOCUS, OUTSIDE, marked_in, with_focus, without_ids
-from negfocus.training.instances import positions
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,18 +22,18 @@ class System:
     strays: int = 0  # context sentences in which it marks a focus
 
 
-def given_roles(model: Model, gold: Gold) -> System:
+def given_roles(model: Annotator, gold: Gold) -> System:
     instances = [case.instance for case in gold.cases]
-    return System(model.version, list(map(to_marks, instances, model.foci(instances))))
+    return System(model.parser.version, list(map(to_marks, instances, model.system.foci(instances))))
 
 
-def end_to_end(model: Model, gold: Gold) -> tuple[System, Scorer]:
+def end_to_end(model: Annotator, gold: Gold) -> tuple[System, Scorer]:
     """The model finds the verbs and the roles itself. A verb that it misses has no prediction."""
     scorer, found = Scorer(), {}
     for example, analyses in analyse_examples(model, gold.examples):
-        found[example.text] = describe(analyses, 0, model.version)
+        found[example.text] = model.parser.describe(analyses)
         scorer.add(example, found[example.text])
-    return System(model.version, [_focus(case, found[case.example.text]) for case in gold.cases]), scorer
+    return System(model.parser.version, [_focus(case, found[case.example.text]) for case in gold.cases]), scorer
 
 
 def _focus(case: Case, found: Sequence[Negation]) -> frozenset[int]:

@@ -8,8 +8,8 @@ import psutil
 import pytest
 from distributed import Client
 
-from negfocus.allennlp.process import VARIABLE
 from negfocus.errors import NegfocusError
+from negfocus.paper.allennlp.process import VARIABLE
 from negfocus_storage.registry import ModelRef
 from tests.running import rows, run
 

@@ -66,5 +66,5 @@ def test_the_wheel_runs_from_a_folder_with_its_own_flows_and_tasks(tmp_path):
     assert len(rows(work / "out", "negations")) > 90
     run(home / "bin/negfocus", "report", "out", "--out", "page.html", cwd=work)
     assert list(packages.glob("negfocus/training/recipes/*.toml")) and list(
-        packages.glob("negfocus/training/data/*.tsv")
+        packages.glob("negfocus/corpora/data/*.tsv")
     )

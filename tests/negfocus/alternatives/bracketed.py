@@ -10,8 +10,9 @@ The cue is the one next to the verb.
 import re
 
 from negfocus.alternatives import find_alternative
-from negfocus.analysis import Analysis, FocusChoice
+from negfocus.model.analysis import Analysis, FocusChoice
 from negfocus.text.cues import find_cues
+from negfocus.text.passages import passage_of
 from negfocus.text.words import split_words
 
 _CLOSED = {
@@ -58,12 +59,12 @@ def analysis(bracketed, mood="assert"):
         roles.append((_label(label), range(inside[0], inside[-1] + 1), focus))
     verb = next(span for label, span, _ in roles if label == "V")
     cues = find_cues(words)
-    cue = next((cue for cue in cues if cue.start == verb.stop), None)
-    cue = cue or next((cue for cue in reversed(cues) if cue.start < verb.start), cues[0])
+    cue = next((cue for cue in cues if cue.words.start == verb.stop), None)
+    cue = cue or next((cue for cue in reversed(cues) if cue.words.start < verb.start), cues[0])
     tags = [tagged.get(word.end) or _guess(word, i, verb) for i, word in enumerate(words)]
     focus = next((FocusChoice(label, span, 0.9) for label, span, focus in roles if focus), FocusChoice("V", verb, 0.9))
     kept = tuple((label, span) for label, span, _ in roles if label != "V")
-    return Analysis(text, tuple(words), tuple(tags), cue, verb.start, kept, frozenset(), mood, (focus,))
+    return Analysis(passage_of(text), tuple(words), tuple(tags), cue, verb.start, kept, frozenset(), mood, (focus,))
 
 
 def alternative(bracketed):

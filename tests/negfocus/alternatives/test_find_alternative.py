@@ -7,8 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from negfocus.alternatives import find_alternative, verb_lemma
-from negfocus.analysis import Analysis, FocusChoice
-from negfocus.model.labels import PARTS_OF_SPEECH, ROLE_TAGS, ROLES, tags_to_roles
+from negfocus.model.analysis import Analysis, FocusChoice
+from negfocus.model.config import FORMAT_1
+from negfocus.model.labels import tags_to_roles
+from negfocus.negation import Cue
+from negfocus.text.passages import passage_of
 from negfocus.text.words import split_words
 from tests.negfocus.alternatives.bracketed import alternative, analysis
 
@@ -36,12 +39,14 @@ def arbitrary(draw):
     text = " ".join(draw(st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=12)))
     words = tuple(split_words(text))
     place = st.integers(0, len(words) - 1)
-    tags = tuple(draw(st.sampled_from(PARTS_OF_SPEECH)) for _ in words)
-    steps = [draw(st.sampled_from([0, *range(1, ROLE_TAGS, 2)])) for _ in words]
+    tags = tuple(draw(st.sampled_from(FORMAT_1.parts_of_speech)) for _ in words)
+    steps = [draw(st.sampled_from([0, *range(1, 2 * len(FORMAT_1.roles), 2)])) for _ in words]
     cue, verb = draw(place), draw(place)
     focus = FocusChoice("V", range(verb, verb + 1), 1.0)
-    roles = tuple(tags_to_roles(steps))
-    return Analysis(text, words, tags, range(cue, cue + 1), verb, roles, frozenset(), "assert", (focus,))
+    roles = tuple(tags_to_roles(steps, FORMAT_1.roles))
+    return Analysis(
+        passage_of(text), words, tags, Cue("verbal", range(cue, cue + 1)), verb, roles, frozenset(), "assert", (focus,)
+    )
 
 
 @st.composite
@@ -51,12 +56,12 @@ def mispredicted(draw):
     forms, tags, roles = [word.form for word in sound.words], list(sound.tags), list(sound.roles)
     for i in draw(st.lists(st.integers(0, len(forms) - 1), max_size=3)):
         forms[i] = draw(st.sampled_from([word for word in VOCABULARY if len(split_words(word)) == 1]))
-        tags[i] = draw(st.sampled_from(PARTS_OF_SPEECH))
+        tags[i] = draw(st.sampled_from(FORMAT_1.parts_of_speech))
     i = draw(st.integers(0, len(roles) - 1))
-    roles[i] = draw(st.sampled_from(ROLES)), roles[i][1][: draw(st.integers(1, 6))]
+    roles[i] = draw(st.sampled_from(FORMAT_1.roles)), roles[i][1][: draw(st.integers(1, 6))]
     text, foci = " ".join(forms), (FocusChoice(*draw(st.sampled_from(roles)), 0.5),)
     return replace(
-        sound, sentence=text, words=tuple(split_words(text)), tags=tuple(tags), roles=tuple(roles), foci=foci
+        sound, passage=passage_of(text), words=tuple(split_words(text)), tags=tuple(tags), roles=tuple(roles), foci=foci
     )
 
 

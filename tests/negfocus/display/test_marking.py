@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from negfocus.display.glossary import role_meaning
 from negfocus.display.marking import pieces
-from negfocus.model.labels import FOCUS_LABELS
+from negfocus.model.config import FORMAT_1
 from negfocus.spans import Span
 
 
@@ -22,4 +22,6 @@ def test_each_character_is_kept_and_marked_as_its_spans_say(sentence, data):
 
 
 def test_every_label_of_the_model_has_a_plain_name():
-    assert [label for label in FOCUS_LABELS if "ARG" in role_meaning(label) or role_meaning(label) == label] == []
+    assert [
+        label for label in (*FORMAT_1.roles, "V") if "ARG" in role_meaning(label) or role_meaning(label) == label
+    ] == []

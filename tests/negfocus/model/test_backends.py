@@ -2,16 +2,17 @@ import pytest
 import torch
 
 import negfocus
-from negfocus.training.corpora.labels import read_labels
-from negfocus.training.gather import PACKAGED
+from negfocus.corpora import PACKAGED
+from negfocus.corpora.labels import read_labels
 
-SENTENCES = [example.text for example in read_labels(str(PACKAGED / "written-held-out.jsonl.gz"))][:120]
+SENTENCES = [example.passage for example in read_labels(str(PACKAGED / "written-held-out.jsonl.gz"))][:120]
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
 def decisions(model, sentences=SENTENCES):
     return [
-        [(a.verb, a.roles, a.scope, a.mood, a.focus.words) for a in analyses] for analyses in model.analyse(sentences)
+        [(a.verb, a.roles, a.scope, a.mood, a.focus.words) for a in analyses]
+        for analyses in model.annotator.analyse(sentences)
     ]
 
 
@@ -28,8 +29,8 @@ def test_the_tuned_path_agrees_with_plain_torch(plain, device):
 
 
 def test_a_sentence_gets_the_same_result_alone_and_in_a_batch(model):
-    together = model.analyse(SENTENCES[:40])
-    alone = [model.analyse([sentence])[0] for sentence in SENTENCES[:40]]
+    together = model.annotator.analyse(SENTENCES[:40])
+    alone = [model.annotator.analyse([sentence])[0] for sentence in SENTENCES[:40]]
     for one, other in zip(sum(together, []), sum(alone, []), strict=True):  # noqa: RUF017
         assert (one.roles, one.scope, one.focus.words) == (other.roles, other.scope, other.focus.words)
         assert one.focus.confidence == pytest.approx(other.focus.confidence, abs=2e-4)
@@ -44,7 +45,7 @@ def cramped(room):
         if sizes[-1] > room:
             raise torch.OutOfMemoryError("CUDA out of memory")
 
-    model._predictor.backend._network.words.register_forward_pre_hook(overflow)
+    model.annotator.system.backend._network.words.register_forward_pre_hook(overflow)
     return model, sizes
 
 
@@ -56,7 +57,7 @@ def test_a_batch_that_does_not_fit_is_halved(plain):
 
 def test_one_sentence_that_does_not_fit_is_an_error():
     with pytest.raises(MemoryError):
-        cramped(room=0)[0].analyse(SENTENCES[:2])
+        cramped(room=0)[0].annotator.analyse(SENTENCES[:2])
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torchcrf import CRF
 
-from negfocus.model.decoding import Chain
-from negfocus.model.labels import ROLE_TAGS, allowed_role_steps, roles_to_tags, tags_to_roles
-from negfocus.model.predictions import span_chance
+from negfocus.model.config import FORMAT_1
+from negfocus.model.decoding import Crf
+from negfocus.model.labels import allowed_role_steps, roles_to_tags, tags_to_roles
+from negfocus.model.predictions import span_probability
 
 seeds = st.integers(0, 2**31)
 lengths = st.lists(st.integers(1, 4), min_size=1, max_size=3).map(np.array)
@@ -18,7 +19,7 @@ libraries = st.sampled_from([np.asarray, torch.from_numpy])
 
 def random_chain(seed, lengths, tags=5):
     draw = np.random.default_rng(seed).standard_normal
-    chain = Chain(draw(tags, np.float32), draw((tags, tags), np.float32), draw(tags, np.float32))
+    chain = Crf(draw(tags, np.float32), draw((tags, tags), np.float32), draw(tags, np.float32))
     return chain, 2 * draw((len(lengths), max(lengths), tags), np.float32)
 
 
@@ -47,14 +48,14 @@ def test_span_probability_is_the_sum_over_all_paths(seed, lengths, place, data):
     expected = sum(map(weight, with_span)) / sum(map(weight, paths))
     path = np.zeros(emissions.shape[:2], dtype=np.int64)
     path[0, : lengths[0]] = data.draw(st.sampled_from(with_span))
-    chances, goes_on = (part[0].tolist() for part in chain.chances(place(emissions), lengths, place(path)))
-    assert span_chance(range(start, stop), chances, goes_on) == pytest.approx(expected, abs=1e-5)
+    marginals, goes_on = (part[0].tolist() for part in chain.marginals(place(emissions), lengths, place(path)))
+    assert span_probability(range(start, stop), marginals, goes_on) == pytest.approx(expected, abs=1e-5)
 
 
 @given(seeds)
 def test_the_shipped_crf_emits_only_valid_roles(model, seed):
-    emissions = 50 * np.random.default_rng(seed).standard_normal((1, 12, ROLE_TAGS), np.float32)
-    [tags] = model._predictor.roles.best(emissions, np.array([12]))
-    opens, follows = allowed_role_steps()
+    emissions = 50 * np.random.default_rng(seed).standard_normal((1, 12, 1 + 2 * len(FORMAT_1.roles)), np.float32)
+    [tags] = model.annotator.system.roles.best(emissions, np.array([12]))
+    opens, follows = allowed_role_steps(1 + 2 * len(FORMAT_1.roles))
     assert opens[tags[0]] and follows[tags[:-1], tags[1:]].all()
-    assert roles_to_tags(tags_to_roles(tags), 12) == tags
+    assert roles_to_tags(tags_to_roles(tags, FORMAT_1.roles), 12, FORMAT_1.roles) == tags

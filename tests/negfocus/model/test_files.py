@@ -24,7 +24,7 @@ def edit_manifest(folder, **changes):
         (lambda folder: (folder / MANIFEST).write_text("{"), "model.json cannot be read"),
         (lambda folder: (folder / MANIFEST).unlink(), "is not a model"),
         (lambda folder: edit_manifest(folder, encoder={}), "does not match its version"),
-        (lambda folder: edit_manifest(folder, format=2), "has format 2.*Upgrade"),
+        (lambda folder: edit_manifest(folder, format=3), "has format 3.*Upgrade"),
     ],
 )
 def test_a_damaged_model_is_refused(tmp_path, damage, message):

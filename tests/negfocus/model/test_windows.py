@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negfocus.model.inputs import WINDOW, by_length
+from negfocus.model.inputs import by_length
 from negfocus.model.windows import windows
 from negfocus.text.cues import find_cues
 from negfocus.text.words import split_words
@@ -11,11 +11,11 @@ runs = st.tuples(st.sampled_from(["not ", "no longer ", "a ", "zq9xv7k "]), st.i
 
 @given(st.lists(runs, max_size=8))
 def test_each_cue_is_in_exactly_one_window_that_fits(model, parts):
-    text, speller = "".join(word * count for word, count in parts), model._predictor.speller
-    found, words = list(windows(text, speller)), split_words(text)
-    assert all(speller.size(window.words) <= WINDOW for window in found)
-    cues = [(window.words[cue[0]], window.words[cue[-1]]) for window in found for cue in window.cues]
-    assert cues == [(words[cue[0]], words[cue[-1]]) for cue in find_cues(words)]
+    words, tokenizer = split_words("".join(word * count for word, count in parts)), model.annotator.system.tokenizer
+    found = list(windows(words, find_cues(words), tokenizer, 160))
+    assert all(tokenizer.size([words[i] for i in window.words]) <= 160 for window in found)
+    cues = [window.words[cue.words.start : cue.words.stop] for window in found for cue in window.cues]
+    assert cues == [cue.words for cue in find_cues(words)]
 
 
 @given(st.lists(st.integers(1, 200)), st.integers(1, 500))

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 import torch
 
-from negfocus.instance import Instance
-from negfocus.paper.batches import Row, likeliest, log_chances, to_batch
+from negfocus.model.instance import Instance
+from negfocus.paper.batches import Row, likeliest, log_probabilities, to_batch
 from negfocus.paper.fit import fit
-from negfocus.paper.lessons import Lesson, exact_f1
 from negfocus.paper.networks import focus_network, focus_row, scope_detector
 from negfocus.paper.settings import Design, PaperSettings, Sizes, Stack
 from negfocus.paper.tagger import Context, Sentences, Tagger
+from negfocus.paper.training_sets import TrainingSet, exact_f1
 
 SMALL = Stack(layers=2, units=6, dropout=0)
 
@@ -76,15 +76,17 @@ def test_attention_is_the_weighted_mean_that_yang_et_al_give():
 def test_the_chances_of_all_taggings_make_one_and_the_likeliest_leads(tagger):
     rows = [row(words, vectors(2, 1), vectors(3, 2)) for words in (4, 2)]
     options = [[set(one) for size in range(n + 1) for one in combinations(range(n), size)] for n in (4, 2)]
-    for own, scores, best in zip(options, log_chances(tagger, rows, options), likeliest(tagger, rows), strict=True):
+    for own, scores, best in zip(
+        options, log_probabilities(tagger, rows, options), likeliest(tagger, rows), strict=True
+    ):
         assert sum(map(math.exp, scores)) == pytest.approx(1)
         assert own[scores.index(max(scores))] == best
 
 
 def test_what_only_the_next_sentence_tells_is_learned(tagger, tmp_path):
     rows, inside = [row(3, vectors(2, 1), vectors(2, seed)) for seed in (2, 3)], [frozenset({0}), frozenset({0, 1, 2})]
-    lesson = Lesson((), inside, [0, 1], [0, 1], exact_f1, 100)
-    fitted = fit(tagger, rows, lesson, PaperSettings(rate=0.03, patience=20), tmp_path / "saved", lambda *_: None)
+    training_set = TrainingSet((), inside, [0, 1], [0, 1], exact_f1, 100)
+    fitted = fit(tagger, rows, training_set, PaperSettings(rate=0.03, patience=20), tmp_path / "saved", lambda *_: None)
     assert likeliest(tagger, rows) == inside
     assert (fitted.dev_f1, fitted.epochs) == (100, fitted.best_epoch + 20)
 
@@ -96,7 +98,7 @@ def test_the_best_epochs_weights_are_kept(tagger, tmp_path):
         seen.append(tagger.emissions.bias.tolist())
         return next(scores)
 
-    lesson = Lesson((), [frozenset({1})], [0], [0], measure, 100)
-    fitted = fit(tagger, rows, lesson, PaperSettings(patience=2), tmp_path / "saved", lambda *_: None)
+    training_set = TrainingSet((), [frozenset({1})], [0], [0], measure, 100)
+    fitted = fit(tagger, rows, training_set, PaperSettings(patience=2), tmp_path / "saved", lambda *_: None)
     assert (fitted.epochs, fitted.best_epoch, fitted.dev_f1) == (4, 2, 30)
     assert tagger.emissions.bias.tolist() == seen[1] != seen[3]

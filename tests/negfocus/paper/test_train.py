@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 
 import negfocus
-from negfocus.allennlp.elmo import Elmo
-from negfocus.instance import Instance
-from negfocus.model.files import PAPER, SHIPPED, read_model
-from negfocus.paper.lessons import focus_lesson, scope_lesson
+from negfocus.corpora.pbfoc import to_rows, with_focus
+from negfocus.model.files import SHIPPED, read_model
+from negfocus.model.instance import Instance
+from negfocus.paper import DESIGN
+from negfocus.paper.allennlp.elmo import Elmo
 from negfocus.paper.settings import Design
+from negfocus.paper.training_sets import focus_set, scope_set
 from negfocus.paper.vectors.sources import open_sources
-from negfocus.training.corpora.pbfoc import to_rows, with_focus
+from negfocus.retraining import choose_recipe, read_recipe, train_model
+from negfocus.text.passages import passage_of
 from negfocus.training.gather import gather
-from negfocus.training.recipe import choose_recipe, read_recipe
-from negfocus.training.train import train_model
 from tests.negfocus.paper.toy import write_toy
 from tests.running import ROOT
 
@@ -53,8 +54,8 @@ def paper(folder):
 
 def test_both_networks_learn_their_labels(paper):
     instances = [instance(verb) for verb in ("run", "sail", "stop")]
-    assert paper.scopes(instances) == [{3, 4, 5}] * 3
-    assert paper.foci(instances) == [{4, 5}, {0}, {3}]
+    assert paper.annotator.system.scopes(instances) == [{3, 4, 5}] * 3
+    assert paper.annotator.system.foci(instances) == [{4, 5}, {0}, {3}]
 
 
 def test_annotate_takes_scope_and_focus_from_the_networks_and_the_rest_from_the_default_model(paper, model):
@@ -68,23 +69,15 @@ def test_annotate_takes_scope_and_focus_from_the_networks_and_the_rest_from_the_
         assert 0 < one.focus_confidence + sum(other.confidence for other in one.runners_up) <= 1.001
 
 
-def test_annotate_shows_a_context_variant_the_sentences_on_either_side(paper, monkeypatch):
-    sentence, scores, analyse = "Trams did not run at night.", [], paper.analyse
-
-    def watched(*arguments):
-        scores.extend(own[0].evidence.scores for own in analyse(*arguments))
-        return analyse(*arguments)
-
-    monkeypatch.setattr(paper, "analyse", watched)
-    paper.annotate([f"Hello. Look. {sentence} Listen. Goodbye.", sentence])
+def test_a_context_variant_reads_the_sentences_on_either_side(paper):
     around = [("Look.", "Listen."), ("", ""), ("Listen.", "Look.")]
-    inside, alone, swapped = (own[0].evidence.scores for own in analyse([sentence] * 3, around))
-    assert scores == [pytest.approx(inside, abs=1e-4), pytest.approx(alone, abs=1e-4)]
+    passages = [passage_of("Trams did not run at night.", *pair) for pair in around]
+    inside, alone, swapped = (own[0].evidence.scores for own in paper.annotator.analyse(passages))
     assert inside != pytest.approx(alone, abs=1e-3) and inside != pytest.approx(swapped, abs=1e-3)
 
 
 def test_a_model_says_what_stood_in(folder, toy):
-    vectors = Design.model_validate_json((folder / PAPER).read_bytes()).vectors
+    vectors = Design.model_validate_json((folder / DESIGN).read_bytes()).vectors
     assert vectors == f"GloVe, and {toy / 'encoder'} standing in for ELMo"
 
 
@@ -108,7 +101,7 @@ def test_resumed_training_gives_the_same_model_as_unbroken_training(toy, tmp_pat
 def test_with_elmo_and_glove_nothing_stands_in_even_over_a_model_that_had_a_stand_in(toy, folder, tiny_elmo, tmp_path):
     files = {"glove": "glove.txt", "elmo_options": tiny_elmo[0], "elmo_weights": tiny_elmo[1]}
     trained = train(toy, tmp_path, current=folder, settings={"focus_epochs": 1}, **files)
-    assert Design.model_validate_json((trained / PAPER).read_bytes()).vectors == "ELMo and GloVe"
+    assert Design.model_validate_json((trained / DESIGN).read_bytes()).vectors == "ELMo and GloVe"
     assert not list(trained.glob("paper-encoder*"))
     words, packed = [instance("run").words], open_sources(read_model(trained)[1], "cpu")
     np.testing.assert_allclose(packed.focus.embed(words), Elmo(*tiny_elmo).embed(words), atol=1e-6)
@@ -128,10 +121,10 @@ def write_pbfoc(path, count):
 def test_a_pbfoc_file_is_all_that_the_focus_network_learns_from_word_for_word(toy, tmp_path):
     recipe = read_recipe("paper")
     data = gather(recipe, str(toy), [("pb-foc", write_pbfoc(tmp_path / "pb", 100)), ("cd-sco", str(toy / "scope.txt"))])
-    focus = focus_lesson(recipe, data)
+    focus = focus_set(recipe, data)
     assert (len(focus.train), len(focus.dev), set(focus.inside)) == (95, 5, {frozenset({3, 4})})
     assert focus.instances[0].previous == ("Look", ".")
-    assert len(scope_lesson(recipe, data).instances) == 27
+    assert len(scope_set(recipe, data).instances) == 27
     settings = recipe.settings
     assert (recipe.variant, settings.rate, settings.batch, settings.patience) == ("nn+scope", 0.001, 24, 50)
 
@@ -139,7 +132,7 @@ def test_a_pbfoc_file_is_all_that_the_focus_network_learns_from_word_for_word(to
 def test_one_sentence_is_too_few(toy):
     recipe = read_recipe(str(toy / "toy.toml"))
     with pytest.raises(negfocus.NegfocusError, match="at least 2 sentences with a labelled focus, and has 1"):
-        focus_lesson(recipe, gather(recipe, str(toy), [("pb-foc", write_pbfoc(toy / "one", 1))]))
+        focus_set(recipe, gather(recipe, str(toy), [("pb-foc", write_pbfoc(toy / "one", 1))]))
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,8 @@ def _columns(text):
 def write_toy(folder):
     """The corpora, GloVe vectors, an encoder and a recipe, whose path is returned."""
     torch.manual_seed(0)
-    chance = random.Random(0)
-    lines = (" ".join([word.lower(), *(f"{chance.gauss(0, 1):.3f}" for _ in range(12))]) + "\n" for word in WORDS)
+    rng = random.Random(0)
+    lines = (" ".join([word.lower(), *(f"{rng.gauss(0, 1):.3f}" for _ in range(12))]) + "\n" for word in WORDS)
     (folder / "glove.txt").write_text("".join(lines))
     (folder / "focus.jsonl").write_text("".join(_label(*pair) for pair in product(SENTENCES, ("Listen.", "Look."))))
     (folder / "held.jsonl").write_text(_label("Trains did not leave early.", "Listen."))

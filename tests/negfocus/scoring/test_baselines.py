@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from negfocus.instance import Instance
+from negfocus.corpora.pbfoc import read_pbfoc
+from negfocus.model.instance import Instance
 from negfocus.scoring.bootstrap import difference_interval
 from negfocus.scoring.fixed_order import fixed_order
-from negfocus.training.corpora.pbfoc import read_pbfoc
 from tests.columns import pb_foc
 
 
 def test_the_interval_agrees_with_resampling_the_instances():
-    chance = np.random.default_rng(1)
-    a = chance.random(400) < 0.8
-    b = np.where(chance.random(400) < 0.7, a, chance.random(400) < 0.5)
-    drawn = chance.integers(400, size=(4000, 400))
+    rng = np.random.default_rng(1)
+    a = rng.random(400) < 0.8
+    b = np.where(rng.random(400) < 0.7, a, rng.random(400) < 0.5)
+    drawn = rng.integers(400, size=(4000, 400))
     plain = np.percentile(100 * (a[drawn].mean(axis=1) - b[drawn].mean(axis=1)), [2.5, 97.5])
     assert difference_interval(a.tolist(), b.tolist()) == pytest.approx((100 * (a.mean() - b.mean()), *plain), abs=0.3)
 

@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from negfocus.corpora import PACKAGED
+from negfocus.corpora.examples import Example, Frame
+from negfocus.corpora.labels import read_labels
+from negfocus.negation import Role
 from negfocus.scoring.negations import Scorer, score_model
-from negfocus.spans import Role, Span
-from negfocus.training.corpora.labels import read_labels
-from negfocus.training.examples import Example, Frame
-from negfocus.training.gather import PACKAGED
+from negfocus.spans import Span
 
 TEXT = "The museum will not open until June."
 CUE, VERB, TIME = Span(16, 19), Span(20, 24), Span(25, 35)
@@ -41,12 +42,12 @@ def test_an_extra_verb_is_wrong_only_where_the_labels_settle_its_cue(found):
 
 
 def test_the_shipped_model_holds_its_scores_on_the_packaged_held_out_data(model):
-    scores = score_model(model, list(read_labels(str(PACKAGED / "written-held-out.jsonl.gz")))).scores()
+    scores = score_model(model.annotator, list(read_labels(str(PACKAGED / "written-held-out.jsonl.gz")))).scores()
     floors = {"detection_f1": 97, "roles_f1": 86, "scope_token_f1": 95, "mood_accuracy": 95, "focus_end_to_end": 78}
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}
 
 
 def test_the_shipped_model_holds_its_scores_on_real_news(model, corpora):
-    scores = score_model(model, list(read_labels(str(corpora / "focus/news-dev.jsonl.gz")))).scores()
+    scores = score_model(model.annotator, list(read_labels(str(corpora / "focus/news-dev.jsonl.gz")))).scores()
     floors = {"detection_f1": 96, "roles_f1": 82, "scope_token_f1": 93, "mood_accuracy": 95, "focus_end_to_end": 72}
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}

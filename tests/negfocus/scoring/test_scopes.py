@@ -83,7 +83,7 @@ def test_predictions_for_other_sentences_are_refused_with_the_line(tmp_path, tex
 def test_a_model_keeps_the_gold_cues_and_gives_an_affix_its_stem(tmp_path, model):
     negations = [("Un=Unwisely", "", ""), ("by no means", "", ""), ("less=carelessly", "", "")]
     gold = read_gold(cd_sco(tmp_path / "gold", ("Unwisely , she by no means drove carelessly .", *negations)))
-    prefixed, phrase, suffixed = predict(model, gold)[0].negations
+    prefixed, phrase, suffixed = predict(model.annotator, gold)[0].negations
     assert [one.cue for one in (prefixed, phrase, suffixed)] == [one.cue for one in gold[0].negations]
     assert (prefixed.scope[0], suffixed.scope[7]) == ("wisely", "care")
     assert phrase.scope.keys().isdisjoint({3, 4, 5})

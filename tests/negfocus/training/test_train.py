@@ -3,16 +3,17 @@ import random
 import pytest
 
 import negfocus
+from negfocus.corpora import PACKAGED
+from negfocus.corpora.labels import read_labels
 from negfocus.model.confidence import Evidence
 from negfocus.model.files import SHIPPED
+from negfocus.retraining import train_model
 from negfocus.scoring.negations import score_model
 from negfocus.training.calibration import fit_calibration
-from negfocus.training.corpora.labels import read_labels
-from negfocus.training.gather import PACKAGED, Data
+from negfocus.training.gather import Data
 from negfocus.training.recipe import Recipe
 from negfocus.training.settings import Settings
 from negfocus.training.start import from_model
-from negfocus.training.train import train_model
 from tests.tiny import save_tiny_encoder
 
 EXAMPLES = [one for one in read_labels(str(PACKAGED / "written-1.jsonl.gz")) if len(one.text) < 45][:12]
@@ -29,7 +30,7 @@ def train(encoder, work, epochs, progress=lambda *_: None, **settings):
 
 
 def test_a_new_model_learns_its_labels(encoder, tmp_path):
-    scores = score_model(train(encoder, tmp_path, 70, head_rate=5e-3), EXAMPLES).scores()
+    scores = score_model(train(encoder, tmp_path, 70, head_rate=5e-3).annotator, EXAMPLES).scores()
     assert min(scores[name] for name in ("detection_f1", "roles_f1", "scope_token_f1", "focus_end_to_end")) >= 85
 
 
@@ -60,7 +61,7 @@ def test_a_missing_encoder_is_named(tmp_path):
 
 
 def test_calibration_tempers_an_overconfident_model():
-    chance = random.Random(0)
+    rng = random.Random(0)
     evidence = Evidence((6.0, 0.0), (1.0, 1.0), 1.0)
-    fitted = fit_calibration([(evidence, chance.random() < 0.7) for _ in range(200)])
+    fitted = fit_calibration([(evidence, rng.random() < 0.7) for _ in range(200)])
     assert fitted.confidences(evidence)[0] == pytest.approx(0.7, abs=0.05)

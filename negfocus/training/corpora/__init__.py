@@ -1,1 +1,0 @@
-"""Readers of labelled corpora. Each turns one format into `Example`s."""
