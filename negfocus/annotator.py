@@ -15,7 +15,9 @@ from negfocus.model.system import Predictions, System
 from negfocus.negation import CUE_KINDS, CueKind, Negation
 from negfocus.rows import Setting, to_negation
 from negfocus.text.cues import VERBAL, may_negate
+from negfocus.text.language import without_foreign
 from negfocus.text.passages import Article, Passage
+from negfocus.text.repair import repair
 
 Cues = Literal["all", "verbal"]
 _KINDS: dict[str, tuple[CueKind, ...]] = {"all": CUE_KINDS, "verbal": VERBAL}
@@ -43,10 +45,15 @@ class Parser:
         kinds = self._kinds(cues)
         passages, settings, counts = [], [], []
         for text in texts:
-            article = Article(text)
-            places = [place for place, sentence in enumerate(article.sentences) if may_negate(sentence, kinds)]
+            repaired = repair(text)
+            article = Article(repaired.text)
+            places = [
+                place
+                for place, sentence in enumerate(article.sentences)
+                if may_negate(sentence, kinds) and may_negate(without_foreign(sentence), kinds)
+            ]
             passages += [article.passage(place) for place in places]
-            settings.append([Setting(article.spans[p].start, article.turns[p]) for p in places])
+            settings.append([Setting.of(article, place, repaired) for place in places])
             counts.append(len(article.sentences))
         return Parsed(self.encode(passages, cues), settings, counts)
 

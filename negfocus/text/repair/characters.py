@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from negfocus.text.repair.edits import Edit
 from negfocus.text.words import visible
@@ -24,7 +25,16 @@ def mojibake(text: str) -> Iterator[Edit]:
         before = _NOT_ASCII.split(text[max(0, start - _CONTEXT) : start])[-1]
         after = _NOT_ASCII.split(text[end : end + _CONTEXT])[0]
         if (fixed := _decoded(before, match[0], after)) != match[0]:
-            yield Edit(start, end, fixed)
+            yield from _shared_out(start, end, fixed)
+
+
+def _shared_out(start: int, end: int, fixed: str) -> Iterator[Edit]:
+    """Each character gets a stretch of its own, so that two words' spans never overlap. A byte became a character."""
+    sizes = list(accumulate((len(each.encode(errors="replace")) for each in fixed), initial=0))
+    cuts = [start + size * (end - start) // (sizes[-1] or 1) for size in sizes]
+    if len(set(cuts)) < len(cuts):
+        cuts = [*(min(start + at, end) for at in range(len(fixed))), end]
+    yield from map(Edit, cuts, cuts[1:], fixed)
 
 
 def invisibles(text: str) -> Iterator[Edit]:

@@ -20,7 +20,7 @@ class Edits:
         self._edits: list[Edit] = []
         self._starts: list[int] = []  # in the result
         shift = done = 0
-        for edit in sorted(edits):
+        for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
             if edit.start >= done:
                 self._edits.append(edit)
                 self._starts.append(edit.start + shift)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from negfocus.negation import CUE_KINDS
 from negfocus.text.cues import may_negate
 from negfocus.text.repair.edits import Edit
 
@@ -92,7 +93,7 @@ def missing_spaces(text: str) -> Iterator[Edit]:
 def dateline(text: str) -> Iterator[Edit]:
     """As in *LISBON (Wire) -* and *AUSTIN, Texas --*; but not the subject in *NATO — Europe's shield — will not*."""
     match = _DATELINE.search(text, 0, _DATELINE_REACH)
-    if match and not may_negate(match[0]) and not match[0].startswith("NO "):
+    if match and not may_negate(match[0], CUE_KINDS):
         sure = (match["place"] and match["agency"]) or "," in match[0] or match[0].lstrip().startswith("(")
         if sure or not _APPOSITION.match(text, match.end()):
             yield Edit(*match.span(), "\n" if match.start() else "")

@@ -1,5 +1,6 @@
 import html
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -122,14 +123,36 @@ def test_a_span_slices_the_untouched_text_without_the_damage_at_its_edges():
     ]
 
 
-PIECES = [*"a1 \n.-'\"<>&#;ât\xad’Ã©A", "didn", "not", "wont", "&amp;", "#39;", "<p>", "<b>", "-LRB-", "-RRB-", "The"]
+def test_each_character_of_a_garbled_run_has_its_own_place():
+    text = "“A café”—no".encode().decode("latin-1")
+    repaired = repair(text)
+    places = [repaired.source(Span(at, at + 1)) for at in range(len(repaired.text))]
+    assert [place.of(text).encode("latin-1").decode() for place in places] == list("“A café”—no")
+
+
+PIECES = [
+    "\x8b\x86",
+    "â€™",
+    *"a1 \n.-'\"<>&#;ât\xad’Ã©A",
+    "didn",
+    "not",
+    "wont",
+    "&amp;",
+    "#39;",
+    "<p>",
+    "<b>",
+    "-LRB-",
+    "-RRB-",
+    "The",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_places_keep_their_order_and_letters_come_from_themselves(text):
     repaired = repair(text)
     spans = [repaired.source(Span(at, at + 1)) for at in range(len(repaired.text))]
-    assert [span.start for span in spans] == sorted(span.start for span in spans)
+    shown = [span for span, character in zip(spans, repaired.text, strict=True) if not character.isspace()]
+    assert all(one.end <= other.start for one, other in pairwise(shown))
     for character, span in zip(repaired.text, spans, strict=True):
         assert 0 <= span.start <= span.end <= len(text)
         if re.match("[a-zA-Z]", character) and "&" not in text:
