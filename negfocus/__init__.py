@@ -5,6 +5,7 @@
 'until March'
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from negfocus.api import Model, load
     from negfocus.errors import NegfocusError
     from negfocus.results import Negation
+
+# ONNX Runtime's builds report their use to Microsoft, unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Model", "Negation", "NegfocusError", "load"]
 _HOMES = {"Model": "api", "load": "api", "Negation": "results", "NegfocusError": "errors"}
