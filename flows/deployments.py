@@ -1,5 +1,7 @@
 """The deployments that `negfocus serve` keeps running."""
 
+import os
+from collections.abc import Sequence
 from typing import Any
 
 from prefect import get_client, serve
@@ -17,6 +19,9 @@ from negfocus.errors import NegfocusError
 from negfocus_flows.annotate.flow import annotate_corpus
 from negfocus_flows.retrain import retrain
 from negfocus_flows.runtime.orphans import adopt_flow_runs
+from negfocus_storage.dataset.runs import public_parameters
+from negfocus_storage.folder import absolute
+from negfocus_storage.urls import public_name
 
 _ONE_AT_A_TIME = ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.ENQUEUE)
 
@@ -28,6 +33,21 @@ def nightly_schedule(cron: str, timezone: str) -> CronSchedule:
         if error.errors()[0]["loc"] == ("cron",):
             raise NegfocusError(f"--cron {cron!r} is not a cron expression, such as '0 2 * * *'.") from None
         raise NegfocusError(f"--timezone {timezone!r} is not an IANA name, such as Europe/Paris.") from None
+
+
+def nightly_parameters(inputs: Sequence[str], out: str, options: dict[str, Any]) -> dict[str, Any]:
+    """A URL with a secret goes to the runs through this process's environment, which they inherit."""
+    names = []
+    for number, pattern in enumerate(inputs, 1):
+        if public_name(pattern) != pattern:
+            os.environ[f"NEGFOCUS_INPUT_{number}"], pattern = pattern, f"env:NEGFOCUS_INPUT_{number}"
+        names.append(pattern if pattern.startswith("env:") else absolute(pattern))
+    for name in ("model", "registry", "srl_model"):
+        if options[name] != public_parameters(options[name]):
+            raise NegfocusError(
+                f"The deployment would store the secret in --{name.replace('_', '-')}. Download it first."
+            )
+    return {"inputs": names, "out": out, **public_parameters(options, most=None)}
 
 
 def serve_deployments(

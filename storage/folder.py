@@ -13,6 +13,11 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from negfocus.errors import NegfocusError
+from negfocus_storage.urls import is_http, public_name, scrub
+
+# What each store calls a file's version or time of change: S3 and HTTP, Azure, disks and SFTP, FTP, Hugging Face.
+_MARKS = ("ETag", "etag", "mtime", "LastModified", "last_modified", "Last-Modified", "updated", "modify", "blob_id")
+_HTTP_SILENCE_SECONDS = 120
 
 
 class Stat(NamedTuple):
@@ -21,8 +26,7 @@ class Stat(NamedTuple):
 
     @classmethod
     def of(cls, info: Mapping[str, Any]) -> "Stat":
-        marks = ("ETag", "etag", "mtime", "LastModified", "last_modified", "Last-Modified", "updated")
-        mark = next((info[key] for key in marks if info.get(key) is not None), None)
+        mark = next((info[key] for key in _MARKS if info.get(key) is not None), None)
         size = info.get("size") or 0
         return cls(size, "" if mark is None else f"{size} {mark}")
 
@@ -31,11 +35,24 @@ def locate(url: str) -> tuple[fsspec.AbstractFileSystem, str]:
     """The file system and the path in it. Listings are never cached, since other processes write too."""
     if "://" not in url:
         return LocalFileSystem(), str(Path(url).expanduser().absolute())
+    if is_http(url):
+        return web(), url
     try:
-        filesystem, path = fsspec.url_to_fs(url, use_listings_cache=False)
+        # An FTP connection that is kept for later times out, and its listings work only through their cache.
+        fresh = {"skip_instance_cache": True} if url.startswith("ftp://") else {"use_listings_cache": False}
+        filesystem, path = fsspec.url_to_fs(url, **fresh)
     except (ImportError, ValueError) as error:
-        raise NegfocusError(f"{url} cannot be opened: {error}") from None
+        raise NegfocusError(scrub(f"{public_name(url)} cannot be opened: {error}")) from None
     return filesystem, path
+
+
+def web(**session: Any) -> fsspec.AbstractFileSystem:
+    import aiohttp
+
+    # aiohttp would end any download after five minutes, and pass over the proxy variables.
+    timeout = aiohttp.ClientTimeout(sock_connect=_HTTP_SILENCE_SECONDS, sock_read=_HTTP_SILENCE_SECONDS)
+    session |= {"timeout": timeout, "trust_env": True}
+    return fsspec.filesystem("http", client_kwargs=session, use_listings_cache=False)
 
 
 def absolute(url: str) -> str:
@@ -49,8 +66,11 @@ def explained(doing: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if isinstance(error, OSError) or type(error).__module__.startswith(("botocore", "aiohttp")):
-            raise NegfocusError(f"Cannot {doing}: {getattr(error, 'strerror', None) or error}.") from error
+        clients = ("botocore", "aiohttp", "ftplib", "paramiko")
+        if isinstance(error, OSError) or type(error).__module__.startswith(clients):
+            message = f"Cannot {doing}: {getattr(error, 'strerror', None) or error}."
+            # A traceback would show the cause's own message.
+            raise NegfocusError(scrub(message)) from (error if scrub(message) == message else None)
         raise
 
 
@@ -84,6 +104,11 @@ class Folder:
         file: IO[bytes] = self.fs.open(self.path(name), "rb")
         return file
 
+    def open_ranges(self, name: str) -> IO[bytes]:
+        """For reading here and there, where reading ahead would fetch what is not wanted."""
+        file: IO[bytes] = self.fs.open(self.path(name), "rb", cache_type="none")
+        return file
+
     def read(self, name: str) -> bytes:
         return bytes(self.fs.cat_file(self.path(name)))
 
@@ -112,8 +137,9 @@ class Folder:
     def move(self, name: str, to: str) -> None:
         """Replace `to` in one step."""
         if self.is_local:
-            Path(self.path(to)).parent.mkdir(parents=True, exist_ok=True)
+            (parent := Path(self.path(to)).parent).mkdir(parents=True, exist_ok=True)
             Path(self.path(name)).replace(self.path(to))
+            _sync_folder(parent)
         else:
             self.fs.cp_file(self.path(name), self.path(to))
             self.remove(name)
@@ -121,3 +147,19 @@ class Folder:
     def remove(self, name: str) -> None:
         with suppress(FileNotFoundError):
             self.fs.rm_file(self.path(name))
+
+    def remove_folder(self, name: str) -> None:
+        """One that holds only files."""
+        for file in self.files(name):
+            self.remove(f"{name}/{file}")
+        if self.is_local:
+            with suppress(OSError):
+                Path(self.path(name)).rmdir()
+
+
+def _sync_folder(folder: Path) -> None:
+    """Renames then outlast a power cut in the order in which they were made."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    with suppress(OSError):  # not every network file system can
+        os.fsync(descriptor)
+    os.close(descriptor)

@@ -39,6 +39,11 @@ def _busy(folder: Folder) -> NegfocusError:
     return NegfocusError(f"Another run is writing to {folder.url}. Try again when it has ended.")
 
 
+def _now() -> tuple[float, float]:
+    """By two clocks: the monotonic one stops while the machine is suspended, and the other can be set back."""
+    return time.monotonic(), time.time()
+
+
 class _Lease:
     """The highest-numbered object holds the lock for as long as its content keeps changing.
 
@@ -51,13 +56,13 @@ class _Lease:
         if older:
             self._outwait(f"{name}/{older[-1]}")
         number = older[-1] + 1 if older else 0
-        self._name = f"{name}/{number}"
-        self._renewed = time.monotonic()
+        self._leases, self._number, self._name = name, number, f"{name}/{number}"
+        self._renewed = _now()
         try:
             folder.fs.pipe_file(folder.path(self._name), uuid.uuid4().bytes, mode="create")
         except FileExistsError:
             raise _busy(folder) from None
-        if max(map(int, folder.files(name))) != number:
+        if not self._is_highest():
             raise _busy(folder)
         for old in older:
             folder.remove(f"{name}/{old}")
@@ -76,19 +81,22 @@ class _Lease:
         except FileNotFoundError:  # a third run took over
             raise _busy(self._folder) from None
 
+    def _is_highest(self) -> bool:
+        return max(map(int, self._folder.files(self._leases)), default=None) == self._number
+
     def _held(self) -> bool:
-        return time.monotonic() - self._renewed < 0.8 * LEASE_SECONDS
+        return all(now - then < 0.8 * LEASE_SECONDS for now, then in zip(_now(), self._renewed, strict=True))
 
     def _beat(self) -> None:
         while not self._stop.wait(LEASE_SECONDS / 10) and self._held():
-            began = time.monotonic()
+            began = _now()
             with suppress(Exception):  # a missed beat is tried again, and too many end the lease
                 self._folder.write(self._name, uuid.uuid4().bytes)
                 if self._held():
                     self._renewed = began
 
     def check(self) -> None:
-        if not self._held():
+        if not self._held() or not self._is_highest():  # in a paused virtual machine, both clocks stand still
             raise NegfocusError(f"The lock on {self._folder.url} could not be renewed in time. Run again to go on.")
 
     def release(self) -> None:

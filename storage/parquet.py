@@ -1,5 +1,7 @@
 """A table as the bytes of one Parquet file, laid out for queries."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,6 +21,10 @@ def to_parquet(table: pa.Table) -> bytes:
         for group in _row_groups(table):
             writer.write_table(group)
     return bytes(sink.getvalue())
+
+
+def among(column: pa.ChunkedArray, values: Iterable[str]) -> pa.ChunkedArray:
+    return pc.is_in(column, pa.array(list(values), pa.string()))
 
 
 def _row_groups(table: pa.Table) -> list[pa.Table]:

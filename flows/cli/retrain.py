@@ -40,7 +40,7 @@ def retrain(
     ] = None,
     promote: Annotated[bool, typer.Option(help="Make the candidate current if it is no worse.")] = True,
     scheduler: runs.SchedulerAddress = None,
-    device: runs.Device = runs.DeviceName.auto,
+    device: runs.Device = "auto",
 ) -> None:
     """Train a model, compare it with the current one, register it, and promote it if it is no worse."""
     from negfocus.retraining import choose_recipe
@@ -66,7 +66,7 @@ def retrain(
             checkpoints=checkpoints,
             promote=promote,
             scheduler=scheduler,
-            device=device.value,
+            device=device,
             **paper,
         )
     print(printable_lines(summary))

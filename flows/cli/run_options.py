@@ -1,62 +1,80 @@
-"""The options that several flows' commands share, and the checks that are made before a server starts."""
+"""Makes flags of the options in `negfocus_flows.options`, and the flow's parameters of those flags."""
 
-from collections.abc import Mapping
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import Field, fields
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from negfocus.errors import NegfocusError
+from negfocus_flows import options
 
-if TYPE_CHECKING:
-    from negfocus_storage.readers.records import ReadOptions
-
-
-class DeviceName(StrEnum):
-    auto = "auto"
-    cpu = "cpu"
-    cuda = "cuda"
+Command = TypeVar("Command", bound=Callable[..., None])
+_FIELDS = {field.name: field for group in (options.Options, options.ReadingFlags) for field in fields(group)}
+_LISTS = ("meta_fields", "drop_fields")
+_FOR = re.compile(r"(?P<input>.+?):(?:--)?(?P<name>[a-z_-]+)=(?P<value>.*)", re.DOTALL)
 
 
-class SrlName(StrEnum):
-    builtin = "builtin"
-    allennlp = "allennlp"
+def _flag(field: Field[Any]) -> Any:
+    settings = {name: value for name, value in field.metadata.items() if name != "once"}
+    return typer.Option(f"--{field.name.replace('_', '-')}", **settings)
 
 
 Out = Annotated[str, typer.Option("--out", metavar="DIR", help="The dataset: a folder or an fsspec URL.")]
-ModelName = Annotated[
-    str | None,
-    typer.Option("--model", metavar="MODEL", help="A version, 'shipped', a folder or a URL. Default: the current one."),
-]
-RegistryUrl = Annotated[
-    str | None,
-    typer.Option("--registry", metavar="DIR", help="Where trained models are kept. Default: $NEGFOCUS_REGISTRY."),
-]
-Srl = Annotated[SrlName, typer.Option("--srl", help="What labels the negated verbs' roles.")]
-SrlModel = Annotated[
-    str | None,
-    typer.Option("--srl-model", metavar="PATH_OR_URL", help="AllenNLP's archive. It can run code: use a trusted one."),
-]
 DataFolder = Annotated[str, typer.Option("--data", metavar="DIR", help="Where the training corpora are.")]
-Refresh = Annotated[bool, typer.Option("--refresh", help="Redo what another model wrote.")]
-Prune = Annotated[bool, typer.Option("--prune", help="Remove the rows of inputs that no longer exist.")]
-Strict = Annotated[bool, typer.Option("--strict", help="Fail if any record is rejected.")]
-SchedulerAddress = Annotated[
-    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead of a local one.")
+ModelName = Annotated[str | None, _flag(_FIELDS["model"])]
+RegistryUrl = Annotated[str | None, _flag(_FIELDS["registry"])]
+SchedulerAddress = Annotated[str | None, _flag(_FIELDS["scheduler"])]
+Device = Annotated[options.Device, _flag(_FIELDS["device"])]
+_PerInput = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--for",
+        metavar="FILE:OPTION=VALUE",
+        help="A reading option for one input, folder or glob, such as odd.csv:encoding=cp1252. May be repeated.",
+    ),
 ]
-Workers = Annotated[
-    int | None, typer.Option("--workers", min=1, metavar="N", help="Local CPU workers. Default: one for each core.")
-]
-Device = Annotated[DeviceName, typer.Option("--device", help="auto uses GPUs where there are any.")]
 
 
-def read_options(arguments: Mapping[str, Any]) -> "ReadOptions":
-    """The reading options among a command's arguments."""
-    from pydantic import ValidationError
+def with_run_options(scheduled: bool) -> Callable[[Command], Command]:
+    """Gives a command every option as a flag, which it takes as `**flags`."""
 
-    from negfocus_storage.readers.records import ReadOptions
+    def decorate(command: Command) -> Command:
+        own = [one for one in inspect.signature(command).parameters.values() if one.kind != one.VAR_KEYWORD]
+        added = {
+            name: (Annotated[field.type, _flag(field)], field.default)
+            for name, field in _FIELDS.items()
+            if not (scheduled and field.metadata.get("once"))
+        } | {"per_input": (_PerInput, None)}
+        own += [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+            for name, (annotation, default) in added.items()
+        ]
+        command.__signature__ = inspect.Signature(own)  # type: ignore[attr-defined]
+        command.__annotations__ = {one.name: one.annotation for one in own}
+        return command
 
-    try:
-        return ReadOptions(**{name: arguments[name] for name in ReadOptions.model_fields if name in arguments})
-    except ValidationError as error:
-        raise NegfocusError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+    return decorate
+
+
+def flow_parameters(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Checked, so that a mistake is named before a server starts."""
+    from negfocus_storage.dataset.options import InputOptions, read_options
+
+    reading = read_options(dict(_reading(field.name, flags[field.name]) for field in fields(options.ReadingFlags)))
+    per_input: dict[str, dict[str, Any]] = {}
+    for given in flags["per_input"] or ():
+        if not (match := _FOR.fullmatch(given)):
+            raise NegfocusError("--for takes FILE:OPTION=VALUE, such as odd.csv:encoding=cp1252.")
+        per_input.setdefault(match["input"], {}).update([_reading(match["name"].replace("-", "_"), match["value"])])
+    InputOptions(reading, per_input)
+    own = {field.name: flags[field.name] for field in fields(options.Options) if field.name in flags}
+    return own | {"reading": reading, "per_input": per_input}
+
+
+def _reading(name: str, value: Any) -> tuple[str, Any]:
+    if name in _LISTS and (value is not None or name == "drop_fields"):
+        return name, tuple(filter(None, map(str.strip, (value or "").split(","))))
+    return name, value

@@ -1,1 +1,1 @@
-"""The Parquet dataset and its record of finished work. docs/operations.md explains the protocol."""
+"""The Parquet dataset: which articles it holds, and how they get in and out. docs/dataset.md explains the protocol."""

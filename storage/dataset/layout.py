@@ -1,91 +1,90 @@
 """Where a dataset keeps what."""
 
-import hashlib
 import json
-import re
-from functools import cache
+from contextlib import suppress
 
 import pyarrow as pa
-from pydantic import BaseModel
 
 from negfocus.errors import NegfocusError
-from negfocus_storage.folder import Folder, explained
-from negfocus_storage.parquet import to_parquet
-from negfocus_storage.schema import FORMAT_VERSION, SCHEMAS
+from negfocus_storage.folder import Folder, Stat, explained
+from negfocus_storage.schema import FORMAT_KEY, FORMAT_VERSION, SCHEMAS
+from negfocus_storage.urls import public_name
 
-SHARD_TABLES = ("negations", "documents", "rejects")
 MARKER = "_state/format.json"
+LEDGER = "_state/ledger.json"
 LOCK = "_state/lock"
 STAGED = "_state/staged"  # the only place that workers write to
-HELD = "_state/held"
-PUBLISHED = "_state/published"
-FAILED = "rejects/failed.parquet"
-_SLOT = re.compile(r"part-(\d+)\.parquet")
+INPUTS = "_state/inputs"
+SEEN = "_state/seen"
+FORGOTTEN = "forgotten"  # not in _state/, since nothing else could tell what it held
 
-
-class Stored(BaseModel):
-    """What a file was when it was written."""
-
-    sha256: str
-    stamp: str
+_OWN_COLUMNS = {
+    # What knows a forgotten article again. It holds digests and no text.
+    FORGOTTEN: {"marks": pa.list_(pa.string()), "fingerprint": pa.string(), "words": pa.int32(), "run_id": pa.string()},
+    # The last reading of each input.
+    INPUTS: {
+        **dict.fromkeys(("source", "stamp", "options"), pa.string()),
+        **dict.fromkeys(("has_articles", "sound", "never_whole", "needs_secret"), pa.bool_()),
+    },
+    # Which articles each input holds, and where.
+    SEEN: dict.fromkeys(("source", "place", "document_key", "run_id"), pa.string()),
+}
+TABLES = SCHEMAS | {name: pa.schema(own, {FORMAT_KEY: str(FORMAT_VERSION)}) for name, own in _OWN_COLUMNS.items()}
 
 
 def open_dataset(url: str) -> Folder:
+    if public_name(url) != url:
+        raise NegfocusError(f"Give the dataset as {public_name(url)}, and its login in the store's own settings.")
     return Folder(url, scratch=STAGED)
 
 
-def slot_file(table: str, slot: int) -> str:
-    return f"{table}/part-{slot:06}.parquet"
+def table_of(name: str) -> str:
+    return name.rpartition("/")[0]
 
 
-def slot_of(name: str) -> int | None:
-    match = _SLOT.fullmatch(name)
-    return int(match[1]) if match else None
+def list_files(dataset: Folder) -> dict[str, Stat]:
+    """Every table's files."""
+    return {
+        f"{table}/{name}": stat
+        for table in TABLES
+        for name, stat in dataset.files(table).items()
+        if name.endswith(".parquet") and not name.startswith((".", "_"))
+    }
 
 
-def staged_file(shard_id: str, table: str) -> str:
-    return f"{STAGED}/{shard_id}.{table}"
+def stored_format(dataset: Folder) -> int | None:
+    """None if the marker is missing or damaged, since the tables can tell as well. Raises for a newer format."""
+    version = None
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        version = int(json.loads(dataset.read(MARKER))["format"])
+    if version is not None and version > FORMAT_VERSION:
+        raise newer_format(dataset.url, version)
+    return version
 
 
-@cache
-def no_rows(table: str) -> bytes:
-    return to_parquet(SCHEMAS[table].empty_table())
+def newer_format(what: str, version: int) -> NegfocusError:
+    return NegfocusError(f"{what} has format {version}, and this release writes {FORMAT_VERSION}. Upgrade negfocus.")
 
 
-def store(dataset: Folder, name: str, content: bytes) -> Stored:
-    dataset.write(name, content)
-    return Stored(sha256=hashlib.sha256(content).hexdigest(), stamp=dataset.stat(name).stamp)
+def mark_format(dataset: Folder) -> None:
+    if stored_format(dataset) != FORMAT_VERSION:
+        dataset.write(MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
 
 
-def stage(dataset: Folder, shard_id: str, tables: dict[str, pa.Table]) -> dict[str, Stored]:
-    return {name: store(dataset, staged_file(shard_id, name), to_parquet(table)) for name, table in tables.items()}
-
-
-def check_format(dataset: Folder) -> bool:
-    """Whether the dataset exists. Raises if the folder holds something that this release must not touch."""
-    if not dataset.exists(MARKER):
-        if taken := next((table for table in SCHEMAS if dataset.files(table)), None):
-            raise NegfocusError(
-                f"{dataset.url} has files in {taken}/ but no {MARKER}, so there is no record of what they hold. "
-                "Restore _state/, or choose another --out."
-            )
-        return False
-    try:
-        version = json.loads(dataset.read(MARKER))["format"]
-    except (ValueError, KeyError, TypeError):
-        raise NegfocusError(f'{dataset.url}/{MARKER} is damaged. It should read {{"format": N}}.') from None
-    if version != FORMAT_VERSION:
-        raise NegfocusError(f"{dataset.url} has format {version}, and this release writes {FORMAT_VERSION}. Upgrade.")
-    return True
+def existing(url: str) -> Folder:
+    """The dataset, for a command that must not make one."""
+    with explained(f"read {url}"):
+        dataset = open_dataset(url)
+        if stored_format(dataset) is None and not dataset.files("documents"):
+            raise NegfocusError(f"{url} is not a dataset. Name the folder that negfocus annotate was given as --out.")
+    return dataset
 
 
 def prepare(url: str) -> Folder:
-    """The dataset, made if need be, once it is known to be writable."""
+    """The dataset's folder, once it is known to be writable."""
     with explained(f"write to {url}"):
         dataset = open_dataset(url)
-        if check_format(dataset):
-            dataset.write(f"{STAGED}/probe", b"")
-            dataset.remove(f"{STAGED}/probe")
-        else:
-            dataset.write(MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+        stored_format(dataset)
+        dataset.write(f"{STAGED}/probe", b"")
+        dataset.remove(f"{STAGED}/probe")
     return dataset

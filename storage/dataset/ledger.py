@@ -1,168 +1,163 @@
-"""The one writer of what readers see. Each change is recorded before it is made, so a crash only delays it."""
+"""The record of a dataset's files, and the one way to change them: several at a time, or not at all.
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import count
+New content is staged, the changes are recorded, and then the files are moved into place. After a crash, the next run
+finishes the moves. The record holds nothing that the tables cannot tell, so it is never a reason to delete a row.
+"""
 
-from pydantic import ValidationError
+import hashlib
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from negfocus_storage.dataset.history import Entry, History
-from negfocus_storage.dataset.layout import (
-    HELD,
-    LOCK,
-    PUBLISHED,
-    SHARD_TABLES,
-    STAGED,
-    Stored,
-    no_rows,
-    slot_file,
-    slot_of,
-    staged_file,
-    store,
-)
-from negfocus_storage.folder import Folder, Stat, explained
-from negfocus_storage.lock import exclusive
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel, ValidationError
 
-Trim = tuple[Entry, set[str]]  # an entry, and the sources to keep of it
+from negfocus.errors import NegfocusError
+from negfocus_storage.dataset.layout import LEDGER, STAGED, TABLES, list_files, table_of
+from negfocus_storage.folder import Folder, Stat
+from negfocus_storage.parquet import to_parquet
 
 
-@contextmanager
-def open_ledger(dataset: Folder, verify: bool = False) -> Iterator["Ledger"]:
-    """Lock the dataset, and finish or undo whatever a dead run left."""
-    with explained(f"write to {dataset.url}"), exclusive(dataset, LOCK) as check_lock:
-        ledger = Ledger(dataset, check_lock)
-        ledger.recover(verify)
-        yield ledger
+class Stored(BaseModel):
+    """What a file was when it was written."""
+
+    sha256: str
+    size: int
+    stamp: str
+    rows: int
 
 
-def read_entries(dataset: Folder) -> dict[str, Entry | None]:
-    """Each record by its file's name, or None for one that is damaged."""
-    entries: dict[str, Entry | None] = {}
-    for name in (f"{folder}/{name}" for folder in (HELD, PUBLISHED) for name in dataset.files(folder)):
-        try:
-            entries[name] = Entry.model_validate_json(dataset.read(name))
-        except (ValidationError, FileNotFoundError):
-            entries[name] = None
-    return entries
+class _Change(BaseModel):
+    staged: str | None  # None removes the file
+    before: Stored | None
 
 
-def _record_file(entry: Entry) -> str:
-    return f"{HELD}/{entry.id}.json" if entry.slot is None else f"{PUBLISHED}/{entry.slot:06}.json"
+class _Record(BaseModel):
+    files: dict[str, Stored] = {}  # as they are once the changes are made
+    changes: dict[str, _Change] = {}
 
 
 class Ledger:
-    """A shard's files take a numbered slot. A freed one is emptied and reused, so no file vanishes under a reader."""
-
-    def __init__(self, dataset: Folder, check_lock: Callable[[], None]) -> None:
+    def __init__(self, dataset: Folder, check_lock: Callable[[], None] = lambda: None) -> None:
         self.dataset = dataset
         self._check_lock = check_lock
-        self._entries: dict[str, Entry] = {}
-        self.history = History([])
+        self._record = _Record()
+        with suppress(FileNotFoundError, ValidationError):
+            self._record = _Record.model_validate_json(dataset.read(LEDGER))
 
     @property
-    def entries(self) -> Collection[Entry]:
-        return self._entries.values()
+    def files(self) -> dict[str, Stored]:
+        return self._record.files
 
-    def recover(self, verify: bool) -> None:
-        records = read_entries(self.dataset)
-        self._entries = {entry.id: entry for entry in records.values() if entry}  # published wins over held
-        for name, entry in records.items():
-            if entry is None or self._entries[entry.id] is not entry:
-                self.dataset.remove(name)
-        found = {f"{f}/{name}": stat for f in (*SHARD_TABLES, STAGED) for name, stat in self.dataset.files(f).items()}
-        for entry in list(self.entries):
-            self._restore(entry, found, verify)
-        self._empty_free_slots()
+    def parts(self, table: str) -> list[str]:
+        return sorted(name for name in self.files if table_of(name) == table)
+
+    def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        try:
+            with self.dataset.open_ranges(name) as file:
+                whole = file if columns else pa.BufferReader(file.read())
+                return pq.ParquetFile(whole, page_checksum_verification=True).read(columns, use_threads=False)
+        except (pa.ArrowException, OSError) as error:
+            if isinstance(error, MemoryError | FileNotFoundError) or getattr(error, "errno", None):
+                raise  # the fault is not the file's
+            raise NegfocusError(
+                f"{self.dataset.url}/{name} is damaged ({str(error).strip()}). Restore it from a backup, or move it "
+                "out of the dataset and run again: what it held is then annotated again, if the inputs still hold it."
+            ) from None
+
+    def differences(self, verify: bool = False, mid_change: bool = False) -> list[str]:
+        """The files that are missing, unknown or not as recorded. With `mid_change`, a recorded move may be unmade."""
+        found = list_files(self.dataset)
+        return [
+            name
+            for name in sorted({*found, *self.files})
+            if not self._is(name, found.get(name), self.files.get(name), verify)
+            and not (mid_change and self._awaits_change(name, found.get(name)))
+        ]
+
+    def _is(self, name: str, stat: Stat | None, stored: Stored | None, verify: bool = False) -> bool:
+        if stat is None or stored is None:
+            return stat is None and stored is None
+        if verify or not stat.stamp or stat.stamp != stored.stamp:  # a copy has other time stamps
+            if stat.size != stored.size or self.dataset.sha256(name) != stored.sha256:
+                return False
+            stored.stamp = stat.stamp
+        return True
+
+    def _awaits_change(self, name: str, stat: Stat | None) -> bool:
+        change = self._record.changes.get(name)
+        return change is not None and self._is(name, stat, change.before)
+
+    def recover(self) -> None:
+        """Finish what a dead run recorded, and remove whatever else it staged."""
+        found, staged = list_files(self.dataset), {f"{STAGED}/{name}" for name in self.dataset.files(STAGED)}
+        unmade = {
+            name: change
+            for name, change in self._record.changes.items()
+            if (change.staged is None or change.staged in staged) and self._awaits_change(name, found.get(name))
+        }
+        # Every run writes to `runs`. If that is not as recorded, the record is an old copy and its changes are stale.
+        runs = (name for name in found if table_of(name) == "runs" and name not in unmade)
+        is_current = all(self._is(name, found[name], self.files.get(name)) for name in runs) if unmade else True
+        self._record.changes = unmade if is_current else {}
         self.sweep()
-        self.history = History(self.entries)
-
-    def _restore(self, entry: Entry, found: dict[str, Stat], verify: bool) -> None:
-        before = entry.model_copy(deep=True)
-        for table, stored in entry.files.items():
-            name = staged_file(entry.id, table)
-            if entry.slot is not None:
-                staged, name = name, slot_file(table, entry.slot)
-                if staged in found:
-                    self.dataset.move(staged, name)
-                    found[name] = self.dataset.stat(name)
-            if name in found and found[name].stamp == stored.stamp and not verify:
-                continue
-            if name in found and self.dataset.sha256(name) == stored.sha256:
-                entry.files[table] = Stored(sha256=stored.sha256, stamp=found[name].stamp)
-            elif entry.slot is None:
-                self._forget(entry)
-                return
-            else:  # The entry's other tables stay, in case its inputs are gone.
-                entry.files[table], entry.damaged = store(self.dataset, name, no_rows(table)), True
-        if entry != before:
-            self._save(entry)
-
-    def commit(self, entry: Entry) -> None:
-        """Record a finished shard. New rows are shown at once; rows that replace others wait for `settle`."""
-        entry.sequence = 1 + max((other.sequence for other in self.entries), default=0)
-        if self.history.replaces_nothing(entry):
-            self._publish(entry, self._free_slot())
-        else:
-            self._save(entry)
-        self.history.add(entry)
-
-    def trims(self, deleted: Collection[str]) -> list[Trim]:
-        """The entries that hold both current and outdated rows."""
-        kept = ((entry, self.history.worth_keeping(entry).difference(deleted)) for entry in self.entries)
-        return [(entry, sources) for entry, sources in kept if 0 < len(sources) < len(entry.inputs)]
-
-    def settle(self, trimmed: Sequence[tuple[Entry, Entry]], deleted: Collection[str]) -> None:
-        """Put every replacement in place. `trimmed` pairs each of `trims` with its staged, trimmed copy."""
-        for old, new in trimmed:
-            if old.slot is None:
-                self._save(new)
-                self._forget(old)
-            else:
-                self._publish(new, old.slot)
-                del self._entries[old.id]
-        history = History(self.entries)
-        for entry in [entry for entry in self.entries if not history.worth_keeping(entry).difference(deleted)]:
-            self._forget(entry)
-        for entry in [entry for entry in self.entries if entry.slot is None and history.is_current(entry)]:
-            held = _record_file(entry)
-            self._publish(entry, self._free_slot())
-            self.dataset.remove(held)
-        self._empty_free_slots()
-        self.sweep()
-        self.history = History(self.entries)
 
     def sweep(self) -> None:
-        """Remove staged files that no entry needs."""
+        self._make_changes()
         self._check_lock()
         for name in self.dataset.files(STAGED):
-            if name.partition(".")[0] not in self._entries:
-                self.dataset.remove(f"{STAGED}/{name}")
+            self.dataset.remove(f"{STAGED}/{name}")
 
-    def _publish(self, entry: Entry, slot: int) -> None:
-        entry.slot = slot
-        self._save(entry)
-        for table in SHARD_TABLES:
-            self.dataset.move(staged_file(entry.id, table), slot_file(table, slot))
-
-    def _free_slot(self) -> int:
-        taken = {entry.slot for entry in self.entries}
-        return next(slot for slot in count() if slot not in taken)
-
-    def _empty_free_slots(self) -> None:
-        taken = {entry.slot for entry in self.entries}
-        for table in SHARD_TABLES:
-            sizes = {slot_of(name): stat.size for name, stat in self.dataset.files(table).items()}
-            for slot in {0, *sizes} - taken:  # Slot 0 is always there, so that a table without rows still opens.
-                if slot is not None and sizes.get(slot) != len(no_rows(table)):
-                    self._check_lock()
-                    self.dataset.write(slot_file(table, slot), no_rows(table))
-
-    def _save(self, entry: Entry) -> None:
+    @contextmanager
+    def transaction(self, on_recorded: Callable[[], None] = lambda: None) -> Iterator["Transaction"]:
+        """Reads see the files as they were until the block ends. After an error, use a new ledger and `recover`."""
+        yield (transaction := Transaction(self))
+        files = {name: stored for name, stored in (self.files | transaction.files).items() if stored}
+        record = _Record.model_construct(files=files, changes=transaction.changes)
         self._check_lock()
-        self.dataset.write(_record_file(entry), entry.model_dump_json().encode())
-        self._entries[entry.id] = entry
+        self.dataset.write(LEDGER, record.model_dump_json().encode())
+        self._record = record
+        on_recorded()
+        self._make_changes()
 
-    def _forget(self, entry: Entry) -> None:
-        self._check_lock()
-        self.dataset.remove(_record_file(entry))
-        del self._entries[entry.id]
+    def _make_changes(self) -> None:
+        for name, change in list(self._record.changes.items()):
+            self._check_lock()
+            if change.staged:
+                self.dataset.move(change.staged, name)
+            else:
+                self.dataset.remove(name)
+            del self._record.changes[name]
+
+
+class Transaction:
+    """Files are moved into place in the order in which they were put."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.files: dict[str, Stored | None] = {}
+        self.changes: dict[str, _Change] = {}
+
+    def put(self, name: str, table: pa.Table) -> None:
+        schema, dataset = TABLES[table_of(name)], self._ledger.dataset
+        content, staged = to_parquet(table.cast(schema)), f"{STAGED}/{uuid.uuid4().hex}"
+        dataset.write(staged, content)
+        self._change(name, staged, _stored(hashlib.sha256(content).hexdigest(), dataset.stat(staged), len(table)))
+
+    def remove(self, name: str) -> None:
+        self._change(name, None, None)
+
+    def adopt(self, name: str, rows: int) -> None:
+        """Record a file as it stands."""
+        dataset = self._ledger.dataset
+        self.files[name] = _stored(dataset.sha256(name), dataset.stat(name), rows)
+
+    def _change(self, name: str, staged: str | None, after: Stored | None) -> None:
+        assert name not in self.changes, f"{name} is changed twice in one transaction"
+        self.changes[name] = _Change(staged=staged, before=self.files.get(name, self._ledger.files.get(name)))
+        self.files[name] = after
+
+
+def _stored(sha256: str, stat: Stat, rows: int) -> Stored:
+    return Stored(sha256=sha256, size=stat.size, stamp=stat.stamp, rows=rows)

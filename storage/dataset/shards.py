@@ -1,13 +1,10 @@
-"""Cutting the work into shards: many small files together, or one part of a large one."""
+"""Cutting the reading into shards: many small files together, or one part of a large one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from negfocus_storage.dataset.history import Pending
 from negfocus_storage.dataset.taper import Taper
 from negfocus_storage.inputs import InputFile
-
-MOST_LIMIT = 20_000  # a limited run is one shard, which must fit in a worker
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +14,7 @@ class Shard:
     files: tuple[InputFile, ...]
     weight: float
     spool: str | None = None
-    part: int = 0
-    parts: int = 1
-    taper: Taper | None = None  # what the file was cut by
+    is_last: bool = True  # of its file's parts
     limit: int | None = None  # read no more records than this
 
     @classmethod
@@ -33,11 +28,10 @@ class Shard:
 
 @dataclass(frozen=True, slots=True)
 class LargeFile:
-    """A file to cut into parts first, of which `done` need not be made again."""
+    """A file to cut into parts first."""
 
     file: InputFile
     taper: Taper
-    done: frozenset[int]
 
     @property
     def weight(self) -> int:
@@ -48,22 +42,22 @@ class LargeFile:
         return (self.file,)
 
 
-def plan_shards(pending: Sequence[Pending], taper: Taper) -> list[Shard | LargeFile]:
-    """In the order in which to run them."""
+def plan_shards(files: Sequence[InputFile], taper: Taper, limit: int | None = None) -> list[Shard | LargeFile]:
+    """In the files' own order, since the version of an article that is read last is the one that stands."""
+    if limit and files:
+        return [Shard.of(files, limit)]
     work: list[Shard | LargeFile] = []
     group: list[InputFile] = []
     weight = 0
-    for item in reversed(pending):
-        file = item.file
-        if item.done and item.taper:
-            work.append(LargeFile(file, item.taper, item.done))
-        elif file.weight > taper.size or not (file.size or file.stamp):  # or of unknown size
-            work.append(LargeFile(file, taper, frozenset()))
+    for file in reversed(files):
+        is_large = file.weight > taper.size or not (file.size or file.stamp)  # or of unknown size
+        if group and (is_large or weight + file.weight > taper.size):
+            work.append(Shard.of(group[::-1]))
+            taper, group, weight = taper.after(weight), [], 0
+        if is_large:
+            work.append(LargeFile(file, taper))
             taper = taper.after(file.weight)
         else:
-            if weight + file.weight > taper.size:
-                work.append(Shard.of(group[::-1]))
-                taper, group, weight = taper.after(weight), [], 0
             group.append(file)
             weight += file.weight
     if group:

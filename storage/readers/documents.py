@@ -1,6 +1,5 @@
 """From a record to a document: the costly half of reading."""
 
-import hashlib
 import re
 
 from negfocus.text.language import other_language
@@ -30,7 +29,7 @@ def to_document(record: Record, options: ReadOptions) -> Document | Reject:
     return Document(
         record.source,
         record.place,
-        record.id or _made_id(record),
+        record.id or None,
         record.text,
         record.title,
         record.url,
@@ -47,9 +46,3 @@ def _with_text(record: Record, options: ReadOptions) -> Record:
     from negfocus_storage.readers.pages import extract  # slow to load
 
     return extract(record, options)
-
-
-def _made_id(record: Record) -> str:
-    """Leaves the folder out, so that a corpus keeps its ids when it is moved."""
-    name = record.source.rpartition("/")[2]
-    return hashlib.blake2b(f"{name}\0{record.place}\0{record.text}".encode(), digest_size=8).hexdigest()

@@ -18,7 +18,8 @@ from negfocus_storage.readers.charsets import undecodable
 from negfocus_storage.readers.error_pages import check_not_web_page
 from negfocus_storage.readers.open_file import OpenFile, Outcomes
 from negfocus_storage.readers.records import ReadOptions, Unreadable, encodable
-from negfocus_storage.readers.streams import SourceFile, Unpacked, is_http
+from negfocus_storage.readers.streams import SourceFile, Unpacked
+from negfocus_storage.urls import is_http
 
 # The module in formats/ for each file ending.
 _FORMATS = {

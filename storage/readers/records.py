@@ -68,7 +68,7 @@ class Document:
 
     source: str
     place: str
-    doc_id: str
+    doc_id: str | None  # the input's own
     text: str
     title: str | None = None
     url: str | None = None

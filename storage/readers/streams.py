@@ -8,9 +8,9 @@ from typing import IO, Any
 
 from negfocus_storage.readers import limits
 from negfocus_storage.readers.records import Unreadable
+from negfocus_storage.urls import is_http
 
 _BLOCK = 1 << 16
-_HTTP_SILENCE_SECONDS = 120
 
 
 class SourceFile(io.RawIOBase):
@@ -99,10 +99,6 @@ class Sips:
         return self._stream.read(size if self.size is None else min(size, self.size))
 
 
-def is_http(source: str) -> bool:
-    return source.startswith(("http://", "https://"))
-
-
 def cut_short() -> Unreadable:
     return Unreadable("truncated", "The file is cut short here. Copy or download it again.")
 
@@ -131,16 +127,11 @@ def random_access(stream: IO[bytes], origin: SourceFile) -> Iterator[IO[bytes]]:
 
 
 def _open_url(url: str, compressed: bool) -> Any:
-    import fsspec
+    from negfocus_storage.folder import locate, web  # fsspec is slow to load
 
     if is_http(url):
-        import aiohttp
-
-        # One streamed request, since not every server takes ranges; aiohttp would end it after five minutes.
-        timeout = aiohttp.ClientTimeout(sock_connect=_HTTP_SILENCE_SECONDS, sock_read=_HTTP_SILENCE_SECONDS)
-        client: dict[str, Any] = {"timeout": timeout}
-        if compressed:  # servers often label a .gz "Content-Encoding: gzip", and aiohttp would unpack it unchecked
-            client |= {"auto_decompress": False, "headers": {"Accept-Encoding": "gzip"}}
-        return fsspec.filesystem("http", client_kwargs=client).open(url, block_size=0)
+        # Servers often label a .gz "Content-Encoding: gzip", and aiohttp would unpack it unchecked.
+        raw = {"auto_decompress": False, "headers": {"Accept-Encoding": "gzip"}} if compressed else {}
+        return web(**raw).open(url, block_size=0)  # one streamed request, since not every server takes ranges
     # Not fsspec.open, which reads * as a pattern and :: as a chain of file systems.
-    return fsspec.url_to_fs(url.partition("::")[0])[0].open(url)
+    return locate(url.partition("::")[0])[0].open(url)

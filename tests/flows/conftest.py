@@ -26,4 +26,8 @@ def annotate(api, scheduler):
     """The flow, run in this process on the real server and cluster."""
     from negfocus_flows.annotate.flow import annotate_corpus
 
-    return lambda inputs, out, **options: annotate_corpus(str(inputs), str(out), scheduler=scheduler, **options)
+    def annotate(inputs, out, **options):
+        inputs = list(map(str, inputs)) if isinstance(inputs, list) else str(inputs)
+        return annotate_corpus(inputs, str(out), scheduler=scheduler, **options)
+
+    return annotate

@@ -1,9 +1,11 @@
 """Real signals to real processes."""
 
+import io
 import os
 import signal
 
 import psutil
+import pyarrow.parquet as pq
 import pytest
 
 from tests.running import all_gone, articles, content, eventually, rows, run, run_ids, started
@@ -21,9 +23,12 @@ def test_every_kind_of_death_is_survived(annotate, api, news, tmp_path):
     out, log = tmp_path / "out", tmp_path / "log"
     command = ["negfocus", "annotate", news, "--out", out, *SHARDS]
 
+    def stored():
+        return sum(pq.read_metadata(io.BytesIO(path.read_bytes())).num_rows for path in out.glob("documents/*"))
+
     def another_shard():
-        before = len(list(out.glob("rejects/part-*")))
-        eventually(lambda: len(list(out.glob("rejects/part-*"))) > max(before, 1))
+        before = stored()
+        eventually(lambda: stored() > before)
 
     # The first two runs start a server of their own, which must go with them.
     deaths = [(None, os.killpg, signal.SIGINT), (None, os.kill, signal.SIGKILL), (api, os.killpg, signal.SIGKILL)]
@@ -66,7 +71,7 @@ def test_an_input_that_kills_its_worker_is_reported_and_the_others_complete(api,
     for name in ("a", "poison"):
         (news / f"{name}.jsonl").write_text(articles(name, 1))
     (tmp_path / "sitecustomize.py").write_text(POISON)
-    env = api | {"PYTHONPATH": str(tmp_path)}
+    env = api | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])}
     result = run("negfocus", "annotate", news, "--out", tmp_path / "out", "--workers", 1, env=env, check=False)
     assert result.returncode == 1 and "poison.jsonl: The worker died each time" in result.stderr
     assert list(run_ids(tmp_path / "out")) == ["a-0"]

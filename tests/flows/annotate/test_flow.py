@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from dataclasses import replace
+from importlib.metadata import version
 
 import dask.dataframe as dd
 import duckdb
@@ -17,8 +18,8 @@ from prefect import get_client
 from negfocus.errors import NegfocusError
 from negfocus.model.confidence import Calibration
 from negfocus.model.files import SHIPPED, Manifest
-from negfocus_storage.dataset.layout import prepare
-from negfocus_storage.dataset.ledger import open_ledger
+from negfocus_storage.dataset.layout import LOCK, prepare
+from negfocus_storage.lock import exclusive
 from negfocus_storage.readers.records import ReadOptions
 from negfocus_storage.schema import FORMAT_KEY, SCHEMAS
 from tests.running import articles, content, rows, run_ids
@@ -44,7 +45,10 @@ def last_run(out):
 def test_every_column_is_filled_and_every_record_accounted_for(annotate, model, news, out):
     text = "Talks ended. The plant won’t reopen until March."
     story = {"id": 7, "title": "Plant shut", "url": "https://example.org/7", "date": "2026-03-04", "text": text}
-    (news / "c.jsonl").write_text(f"{json.dumps(story)}\n{{broken\n{json.dumps(story)}\n")
+    namesake = story | {"text": "The council will not meet in May. Its hall is shut."}
+    (news / "c.jsonl").write_text(
+        "\n".join([json.dumps(story | {"outlet": "Post"}), "{broken", *[json.dumps(namesake)] * 2])
+    )
     summary = annotate(news, out)
 
     twins = [row for row in rows(out, "negations") if row["doc_id"] == "7"]
@@ -57,6 +61,8 @@ def test_every_column_is_filled_and_every_record_accounted_for(annotate, model, 
     assert [(row["place"], row["kind"]) for row in rows(out, "rejects")] == [("line 2", "malformed")]
     run = last_run(out)
     assert (run["status"], run["documents"], run["negations"], run["rejects"]) == ("Completed", 7, 7, 1)
+    assert (run["added"], run["known"], run["version"]) == (7, 1, version("negfocus"))
+    assert (twins[0]["meta"], twins[0]["stages"]) == ([("outlet", "Post")], run["stages"])
     assert json.loads(run["parameters"])["out"] == str(out)
     assert "1 malformed, such as" in summary
     with get_client(sync_client=True) as client:
@@ -81,7 +87,7 @@ def test_inference_goes_to_gpu_workers_and_the_rest_to_the_others(annotate, sche
         with get_task_stream(client) as stream:
             summary = annotate(news, out, shard_mb=0.004)
     steps = {(task["key"].partition("-")[0], names[task["worker"]]) for task in stream.data}
-    assert steps == {("split", "cpu"), ("parse", "cpu"), ("infer", "gpu"), ("write", "cpu")}
+    assert steps == {("infer", "gpu"), *((step, "cpu") for step in ("split", "read", "parse", "arrays", "write"))}
     assert len(rows(out, "negations")) == 65 and last_run(out)["shards"] > 3
     assert "no GPU that torch can use" in summary
 
@@ -99,9 +105,10 @@ def test_s3_in_and_out_over_two_nights(annotate, s3, tmp_path):
     first = run_ids(out)
     bucket.pipe({f"{news}/b.jsonl": articles("gale", 40).encode()})
     annotate(news, out, shard_mb=0.004)
-    assert run_ids(out).keys() == {"a-0", "a-1", *(f"gale-{i}" for i in range(40))}
+    assert run_ids(out).keys() == {"a-0", "a-1", "b-0", *(f"gale-{i}" for i in range(40))}
     assert run_ids(out)["a-0"] == first["a-0"]
-    assert "2 already done" in annotate(news, out)
+    assert "2 already done" in annotate(news, out, prune=True)
+    assert run_ids(out).keys() == {"a-0", "a-1", *(f"gale-{i}" for i in range(40))}
 
 
 def test_a_limited_first_try_is_completed_later(annotate, news, out, tmp_path):
@@ -153,9 +160,9 @@ def test_an_unreadable_input_is_reported_and_tried_again(annotate, news, out):
 
 
 def test_a_second_run_on_one_output_is_refused(annotate, news, out):
-    with open_ledger(prepare(str(out))), pytest.raises(NegfocusError, match="Another run"):
+    with exclusive(prepare(str(out)), LOCK), pytest.raises(NegfocusError, match="Another run"):
         annotate(news, out)
-    assert rows(out, "negations") == []
+    assert [path.name for path in out.iterdir()] == ["_state"]
 
 
 def test_a_full_disk_fails_the_run_and_the_next_one_finishes(annotate, news, out, tmp_path):

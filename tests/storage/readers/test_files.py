@@ -147,16 +147,6 @@ def test_a_name_that_is_not_utf8_can_be_stored(tmp_path):
     assert document.source.endswith("caf\\udce9.txt")
 
 
-def test_a_made_id_survives_a_move_and_tells_copies_apart(tmp_path):
-    (tmp_path / "moved").mkdir()
-    data = as_jsonl([{"text": TEXT}] * 2)
-    here, there = (
-        [each.doc_id for each in read(folder / "a.jsonl", data)] for folder in (tmp_path, tmp_path / "moved")
-    )
-    assert here == there
-    assert len(set(here)) == 2
-
-
 def test_a_missing_file_is_raised(tmp_path):
     with pytest.raises(FileNotFoundError):
         read(tmp_path / "absent.jsonl")

@@ -1,0 +1,136 @@
+"""How far a run has come with each input, and the record that is kept of it once all its articles are stored."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from negfocus_storage.dataset.ledger import Transaction
+from negfocus_storage.dataset.options import InputOptions
+from negfocus_storage.dataset.plan import UNFINISHED, InputRecord, Pending
+from negfocus_storage.dataset.store import Store
+from negfocus_storage.parquet import among
+from negfocus_storage.readers.records import Reject
+
+# These say for certain that there is no article to hold. Behind any other reject, one that is stored may be hidden.
+_NO_ARTICLE = {"language", "empty", "status", "format"}
+
+
+class Progress:
+    def __init__(self, pending: Pending, options: InputOptions) -> None:
+        self.file, self.record = pending.file, pending.record
+        self.source = pending.file.source
+        self.options = options.of(self.source).model_dump_json(exclude_defaults=True)
+        self.has_own_options = bool(options.patterns_of(self.source))
+        # Whatever these bytes give at a place is the article that they gave there before, however it is read.
+        self.same_bytes = bool(self.record and self.record.has_articles and self.file.stamp == self.record.stamp != "")
+        now, then = json.loads(self.options), json.loads(self.record.options if self.record else self.options)
+        self.changed_options = {name for name in {*now, *then} if now.get(name) != then.get(name)}
+        self.is_whole: bool | None = None  # None while more of it is to come
+        self.has_articles = False
+        self.reject_kinds: set[str] = set()
+        self.misread = 0
+        self.unstored = 0  # its articles that wait for the model
+
+    @property
+    def is_reread(self) -> bool:
+        return self.same_bytes and bool(self.changed_options)
+
+    @property
+    def is_done(self) -> bool:
+        return self.is_whole is not None and not self.unstored
+
+    def to_record(self) -> InputRecord:
+        kinds = self.reject_kinds
+        is_broken = not self.is_whole or "truncated" in kinds or ("malformed" in kinds and not self.has_articles)
+        return InputRecord(
+            self.source,
+            self.file.stamp if self.is_whole else self.record.stamp if self.record and self.same_bytes else UNFINISHED,
+            self.options if self.is_whole or not self.record else self.record.options,
+            self.has_articles or self.same_bytes,
+            sound=bool(self.is_whole and self.has_articles and self.reject_kinds <= _NO_ARTICLE and not self.misread),
+            never_whole=is_broken and (self.record is None or self.record.never_whole),
+            needs_secret=self.file.secret_url is not None,
+        )
+
+
+def earlier_places(store: Store, places: Collection[tuple[str, str]]) -> dict[tuple[str, str], list[str]]:
+    """The keys that earlier runs saw at these places of these sources."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    names = {place for _, place in places}
+    for rows in store.seen.find({source for source, _ in places}):
+        rows = rows.filter(pc.and_(_is_earlier(rows, store), among(rows["place"], names)))
+        for row in rows.to_pylist():
+            found[row["source"], row["place"]].append(row["document_key"])
+    return dict(found)
+
+
+def save_rejects(
+    store: Store,
+    transaction: Transaction,
+    inputs: dict[str, Progress],
+    rejects: Sequence[Reject],
+    held: Collection[tuple[str, str]],
+) -> None:
+    """A reading's rejects replace its input's earlier ones. `held` has the places whose articles are stored.
+
+    An input that only has other options keeps its rejects but for those that the options mend, and gets no new ones.
+    """
+    reread = {source for source, progress in inputs.items() if progress.is_reread}
+    listed = {(row["source"], row["place"]) for rows in store.rejects.find(reread) for row in rows.to_pylist()}
+    tally, new = store.run.tally, []
+    for reject in rejects:
+        progress, place = inputs[reject.source], (reject.source, reject.place)
+        progress.reject_kinds.add(reject.kind)
+        if progress.is_reread or (progress.same_bytes and place in held):
+            progress.misread += place not in listed
+            continue
+        new.append(asdict(reject) | {"run_id": store.run.run_id})
+        tally.rejects[reject.kind] += 1
+        example = reject.reason.replace("--for FILE:", f"--for {reject.source.rpartition('/')[2]}:")
+        tally.examples.setdefault(reject.kind, f"{reject.source}, {reject.place}: {example}")
+    partly = {source for source in reread if inputs[source].reject_kinds or not inputs[source].is_whole}
+
+    def is_outdated(rows: pa.Table) -> pa.ChunkedArray:
+        stays = [
+            row["source"] in partly and row["kind"] != "failed" and (row["source"], row["place"]) not in held
+            for row in (rows.to_pylist() if partly else ())
+        ]
+        return pc.and_not(_is_earlier(rows, store), pa.array(stays, pa.bool_()) if partly else False)
+
+    store.rejects.change(transaction, new, inputs, is_outdated)
+
+
+def save_records(store: Store, transaction: Transaction, done: Sequence[Progress]) -> None:
+    """What an input held before goes off its list, unless it may still be there behind something unreadable."""
+    records = {progress.source: progress.to_record() for progress in done}
+    store.inputs.change(transaction, list(map(asdict, records.values())), records)
+    doubtful = {source for source, record in records.items() if not record.sound}
+
+    def sightings(rows: pa.Table) -> pa.ChunkedArray:
+        return pc.binary_join_element_wise(rows["source"], rows["document_key"], "\n")
+
+    renewed = (rows.filter(pc.invert(_is_earlier(rows, store))) for rows in store.seen.find(doubtful))
+    again = pa.chunked_array([chunk for rows in renewed for chunk in sightings(rows).chunks], pa.string())
+
+    def is_outdated(rows: pa.Table) -> pa.ChunkedArray:
+        stays = pc.and_not(among(rows["source"], doubtful), pc.is_in(sightings(rows), again)) if doubtful else False
+        return pc.and_not(_is_earlier(rows, store), stays)
+
+    store.seen.change(transaction, drop=records, where=is_outdated)
+
+
+def save_failures(store: Store, failures: dict[str, str]) -> None:
+    rows = [
+        {"source": source, "place": "file", "kind": "failed", "reason": reason, "run_id": store.run.run_id}
+        for source, reason in failures.items()
+    ]
+    with store.transaction() as (transaction, _):
+        store.rejects.change(transaction, rows, failures, lambda rows: pc.equal(rows["kind"], "failed"))
+
+
+def _is_earlier(rows: pa.Table, store: Store) -> pa.ChunkedArray:
+    return pc.not_equal(rows["run_id"], store.run.run_id).fill_null(True)
