@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import httpx
 
+from negfocus.annotator import Parser
 from negfocus.api import Model
 from negfocus.errors import NegfocusError
 from negfocus_storage.dataset.layout import MARKER, open_dataset
@@ -15,7 +16,6 @@ from negfocus_storage.folder import explained
 from negfocus_storage.registry import ModelRef
 
 _load = lru_cache(maxsize=1)(ModelRef.load)
-model_parser = lru_cache(maxsize=1)(ModelRef.parser)  # a parsing worker may never need the rest
 _loading = threading.Lock()
 
 
@@ -23,6 +23,12 @@ def loaded_model(model: ModelRef, device: str) -> Model:
     """Loaded once for each worker, whose threads share it."""
     with _loading:
         return _load(model, device)
+
+
+@lru_cache(maxsize=1)
+def model_parser(model: ModelRef) -> Parser:
+    """A parsing worker may never need the rest of the model."""
+    return model.parser()
 
 
 async def preload(model: ModelRef, device: str) -> str | None:
