@@ -9,6 +9,7 @@ from negfocus.errors import NegfocusError
 from negfocus_flows.cli import data, evaluate, models
 from negfocus_flows.cli.annotate import annotate
 from negfocus_flows.cli.explain import explain
+from negfocus_flows.cli.export import export
 from negfocus_flows.cli.forget import forget
 from negfocus_flows.cli.query import query
 from negfocus_flows.cli.report import report
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (annotate, explain, query, report, forget, serve, retrain):
+for command in (annotate, explain, query, report, export, forget, serve, retrain):
     app.command()(command)
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")

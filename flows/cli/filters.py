@@ -1,7 +1,10 @@
-"""The arguments that `query` and `report` share."""
+"""The arguments that `query`, `report` and `export` share."""
 
-from datetime import datetime
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from datetime import date
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
@@ -11,50 +14,42 @@ from negfocus_storage.query.filters import Filters
 Dataset = Annotated[
     str, typer.Argument(metavar="DIR", help="The dataset: a folder, or a URL such as s3://bucket/news.")
 ]
-Verb = Annotated[
-    list[str] | None,
-    typer.Option("--verb", metavar="VERB", help="The negated verb's dictionary form, such as pay. Repeatable."),
-]
-Subject = Annotated[str | None, typer.Option(metavar="WORDS", help="Words that the verb's subject contains.")]
-FocusRole = Annotated[
-    list[str] | None,
-    typer.Option(metavar="ROLE", help="What is denied: when, where, how, why, or a label such as ARG1. Repeatable."),
-]
-Kind = Annotated[
-    list[str] | None,
-    typer.Option("--kind", metavar="KIND", help=f"The alternative's kind: {', '.join(KINDS)}. Repeatable."),
-]
-Since = Annotated[
-    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Published on this day or later.")
-]
-Until = Annotated[
-    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Published on this day or earlier.")
-]
-MinConfidence = Annotated[
-    float | None, typer.Option(min=0, max=1, metavar="P", help="The focus is at least this likely.")
-]
-Unique = Annotated[
-    bool, typer.Option("--unique", help="Drop syndicated copies: keep the earliest article with each text.")
-]
 
 
-def filters_from(
-    verb: Verb,
-    subject: Subject,
-    focus_role: FocusRole,
-    kind: Kind,
-    since: Since,
-    until: Until,
-    min_confidence: MinConfidence,
-    unique: Unique,
-) -> Filters:
-    return Filters(
-        verbs=tuple(verb or ()),
-        subject=subject,
-        focus_roles=tuple(focus_role or ()),
-        kinds=tuple(kind or ()),
-        since=since.date() if since else None,
-        until=until.date() if until else None,
-        min_confidence=min_confidence,
-        unique=unique,
-    )
+def _one(flag: str, metavar: str, description: str, kind: Any = str, **more: Any) -> Any:
+    return Annotated[kind | None, typer.Option(flag, metavar=metavar, help=description, **more)]
+
+
+def _many(flag: str, metavar: str, description: str) -> Any:
+    return _one(flag, metavar, f"{description} Repeatable.", list[str])
+
+
+# By the fields of `Filters`.
+_FLAGS = {
+    "subject": _one("--subject", "WORDS", "Words that the verb's subject contains."),
+    "verbs": _many("--verb", "VERB", "The negated verb's dictionary form, such as pay."),
+    "focus_roles": _many("--focus-role", "ROLE", "What is denied: when, where, how, why, or a label such as ARG1."),
+    "kinds": _many("--kind", "KIND", f"The alternative's kind: {', '.join(KINDS)}."),
+    "min_confidence": _one("--min-confidence", "P", "The focus is at least this likely.", float, min=0, max=1),
+    "since": _one("--since", "DAY", "Published on this day or later.", parser=date.fromisoformat),
+    "until": _one("--until", "DAY", "Published on this day or earlier.", parser=date.fromisoformat),
+    "unique": Annotated[bool, typer.Option("--unique", help="Fold wire copies into their earliest article.")],
+}
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command a flag for each filter, in place of its parameter `filters`."""
+
+    @wraps(command)
+    def with_flags(**arguments: Any) -> None:
+        flags = {name: arguments.pop(name) for name in _FLAGS}
+        command(**arguments, filters=Filters(**{name: value for name, value in flags.items() if value is not None}))
+
+    parameters = [one for name, one in inspect.signature(command).parameters.items() if name != "filters"]
+    parameters += [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=flag, default=None)
+        for name, flag in _FLAGS.items()
+    ]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {one.name: one.annotation for one in parameters}
+    return with_flags

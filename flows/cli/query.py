@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from negfocus_flows.cli import filters as options
+from negfocus_flows.cli.filters import Dataset, with_filters
 from negfocus_flows.cli.interrupt import ended_by_ctrl_c
+from negfocus_storage.query.filters import Filters
 
 _PREVIEW_ROWS = 20
 _PREVIEW = f"SELECT published, sentence, focus_text, affirmative FROM negations LIMIT {_PREVIEW_ROWS}"
@@ -21,27 +22,21 @@ class Format(StrEnum):
     JSON = "json"
 
 
+@with_filters
 def query(
-    dataset: options.Dataset,
+    dataset: Dataset,
     sql: Annotated[
         str | None,
         typer.Argument(help="DuckDB SQL over negations, documents, rejects and runs. Leave it out to list negations."),
     ] = None,
     output: Annotated[Format, typer.Option("--format", help="How to print the rows.")] = Format.TABLE,
-    verb: options.Verb = None,
-    subject: options.Subject = None,
-    focus_role: options.FocusRole = None,
-    kind: options.Kind = None,
-    since: options.Since = None,
-    until: options.Until = None,
-    min_confidence: options.MinConfidence = None,
-    unique: options.Unique = False,
+    *,
+    filters: Filters,
 ) -> None:
     """Query a dataset with filters, SQL or both."""
     from negfocus_storage.query.answers import ask
     from negfocus_storage.query.formats import write_csv, write_json, write_table
 
-    filters = options.filters_from(verb, subject, focus_role, kind, since, until, min_confidence, unique)
     is_preview = sql is None and output is Format.TABLE
     if sql is None:
         sql = _PREVIEW if is_preview else "FROM negations"

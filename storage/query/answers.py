@@ -21,6 +21,15 @@ class Answer:
     columns: list[str]
     batches: Iterator[list[tuple[Any, ...]]]
 
+    def records(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for batch in self.batches for row in batch)
+
+
+def answer_to(connection: duckdb.DuckDBPyConnection, sql: str, *values: Any) -> Answer:
+    """It must be read before the connection's next statement."""
+    connection.execute(sql, values)
+    return Answer([name for name, *_ in connection.description], iter(lambda: connection.fetchmany(_BATCH_ROWS), []))
+
 
 @contextmanager
 def ask(dataset: str, sql: str, filters: Filters | None = None) -> Iterator[Answer]:
@@ -29,9 +38,7 @@ def ask(dataset: str, sql: str, filters: Filters | None = None) -> Iterator[Answ
         try:
             if not connection.extract_statements(sql):
                 raise NegfocusError(f"The SQL holds no statement.\n\n{_columns_help(sql)}")
-            connection.execute(sql)
-            columns = [name for name, *_ in connection.description]
-            yield Answer(columns, iter(lambda: connection.fetchmany(_BATCH_ROWS), []))
+            yield answer_to(connection, sql)
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
             raise NegfocusError(f"{error}\n\n{_columns_help(sql)}") from error
         except duckdb.Error as error:

@@ -72,7 +72,7 @@ class Filters:
         return found
 
     def descriptions(self) -> list[str]:
-        return [condition.description for condition in self.conditions()] + ["no syndicated copies"] * self.unique
+        return [condition.description for condition in self.conditions()] + ["no syndicated copies"] * bool(self.unique)
 
 
 def _one_of(column: str, values: list[str], label: str) -> Condition:

@@ -1,0 +1,29 @@
+"""`negfocus export`: negations in a form that another tool takes."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from negfocus.display.controls import printable
+from negfocus_flows.cli.filters import Dataset, with_filters
+from negfocus_flows.cli.interrupt import ended_by_ctrl_c
+from negfocus_storage.export import FORMATS
+from negfocus_storage.query.filters import Filters
+
+FormatName = StrEnum("FormatName", {name: name for name in FORMATS})  # type: ignore[misc]
+
+
+@with_filters
+def export(
+    dataset: Dataset,
+    output: Annotated[FormatName, typer.Option("--format", help="The tool or format to write for.")],
+    out: Annotated[str, typer.Option(metavar="FILE", help="The file to write: a path or a URL.")],
+    filters: Filters,
+) -> None:
+    """Write a dataset's negations for a spreadsheet or another tool."""
+    from negfocus_storage.export.exporting import write_export
+
+    with ended_by_ctrl_c():
+        count = write_export(dataset, output, out, filters)
+    print(printable(f"Wrote {out}, from {count:,} negation{'s' * (count != 1)}"))

@@ -1,0 +1,35 @@
+"""Hands the rows that the filters keep to a format's writer."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+
+from negfocus.errors import NegfocusError
+from negfocus_storage.export import FORMATS, Row
+from negfocus_storage.query.answers import answer_to
+from negfocus_storage.query.filters import Filters
+from negfocus_storage.query.views import open_views
+from negfocus_storage.saving import check_suffix, saving
+
+_ORDER = "published DESC NULLS LAST, document_key, sentence_start, verb_start, cue_start"
+
+
+def write_export(dataset: str, format_name: str, out: str, filters: Filters | None = None) -> int:
+    """Returns the number of negations."""
+    chosen = FORMATS[format_name]
+    check_suffix(out, chosen.suffixes, "Or choose another --format.")
+    write, count = resolve_name(chosen.writer), 0
+    with open_views(dataset, filters) as connection:
+        if (most := chosen.most_rows) and connection.execute("SELECT 1 FROM negations OFFSET ?", [most]).fetchone():
+            raise NegfocusError(
+                f"More than {most:,} negations match, which is all that {format_name} holds. Add a filter."
+            )
+
+        def rows() -> Iterator[Row]:
+            nonlocal count
+            for row in answer_to(connection, f"FROM negations ORDER BY {_ORDER}").records():
+                count += 1
+                yield row
+
+        with saving(out) as path:
+            write(rows(), path)
+    return count
