@@ -41,7 +41,7 @@ def undecodable(options: ReadOptions) -> Unreadable:
     return Unreadable(
         "encoding",
         f"The text is not valid {options.encoding or 'utf-8'}. "
-        "Run this input by itself with --encoding and its encoding, such as cp1252.",
+        "Name its encoding with --encoding, such as cp1252 or utf-16.",
     )
 
 

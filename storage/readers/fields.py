@@ -146,7 +146,7 @@ def _chosen(role: str, options: ReadOptions) -> str | None:
 
 
 def _advice(names: Iterable[str]) -> str:
-    return f"Found: {_listed(names)}. Run this input by itself with --text-field and one of them."
+    return f"Found: {_listed(names)}. Name one with --text-field."
 
 
 def _listed(names: Iterable[str]) -> str:

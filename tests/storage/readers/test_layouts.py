@@ -36,7 +36,7 @@ def test_every_layout_of_pandas_is_read(tmp_path, orient, indent, index):
 def test_a_tables_own_names_are_listed_and_can_be_chosen(tmp_path, orient):
     data = pd.DataFrame({"title": [TITLE], "story": [TEXT]}).to_json(orient=orient)
     [reject] = read(tmp_path / "a.json", data)
-    assert "title, story. Run" in reject.reason
+    assert "title, story. Name one" in reject.reason
     assert summary(read(tmp_path / "a.json", text_field="story")) == [TEXT]
 
 

@@ -24,7 +24,7 @@ def test_usual_names_are_found_whatever_their_case_or_padding(tmp_path, ending):
 def test_other_names_are_listed_and_can_be_chosen(tmp_path, ending):
     path = tmp_path / f"a.{ending}"
     [reject] = read(path, TABLES[ending]([{"headline": "Hi", "story": TEXT, "key": "k"}]))
-    assert reject.reason.startswith("There is no text field. Found: headline, story, key. Run this input by itself")
+    assert reject.reason == "There is no text field. Found: headline, story, key. Name one with --text-field."
     [document] = read(path, text_field="Story", id_field="key", date_field="when")
     assert (document.text, document.doc_id) == (TEXT, "k")
     assert document.warning == "--date-field names 'when', which is not there. Found: headline, story, key."
@@ -175,7 +175,7 @@ def test_a_parquet_string_that_is_not_utf8_costs_one_row(tmp_path):
 )
 def test_a_cell_that_reads_text_does_not_make_its_row_the_header(tmp_path, content):
     [reject] = read(tmp_path / "a.csv", content)
-    assert "copy. Run this input by itself with --text-field" in reject.reason
+    assert "copy. Name one with --text-field" in reject.reason
     assert len(read(tmp_path / "a.csv", text_field="copy")) == content.count("\n") - 1
 
 
