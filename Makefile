@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: install allennlp demo test lint lock benchmark benchmark-spacy
+.PHONY: install allennlp tools demo test lint lock benchmark benchmark-spacy
 
 install: .venv/installed
 
@@ -19,6 +19,13 @@ allennlp: .venv-allennlp/installed
 	.venv-allennlp/bin/pip install --quiet --no-deps --no-compile --requirement $<
 	touch $@
 
+tools: .venv-tools/installed
+
+.venv-tools/installed: tests/tools.txt .venv/installed
+	rm -rf .venv-tools
+	$(BIN)/pip install --quiet --no-deps --no-compile --target .venv-tools --requirement $<
+	touch $@
+
 demo: install
 	$(BIN)/negfocus annotate examples --out out/demo --refresh --prune
 	$(BIN)/negfocus query out/demo "SELECT sentence, focus_text AS focus, affirmative FROM negations \
@@ -32,7 +39,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+test: lint tools
 	$(BIN)/pytest
 
 benchmark: install

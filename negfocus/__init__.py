@@ -23,6 +23,8 @@ _HOMES = {"Model": "api", "load": "api", "Negation": "results", "NegfocusError":
 
 def __getattr__(name: str) -> Any:
     # On first use, so that `negfocus --help` does not wait for NumPy and ONNX Runtime.
+    if name == "__version__":
+        return import_module("importlib.metadata").version("negfocus")
     if name not in _HOMES:
         raise AttributeError(f"module 'negfocus' has no attribute {name!r}")
     return getattr(import_module(f"negfocus.{_HOMES[name]}"), name)

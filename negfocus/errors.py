@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 _TORCH = ("torch", "torchcrf", "transformers")
-_EXTRAS = {"gpu": _TORCH, "train": (*_TORCH, "onnx", "nltk")}
+_EXTRAS = {"gpu": _TORCH, "train": (*_TORCH, "onnx", "nltk"), "spacy": ("spacy",)}
 
 
 class NegfocusError(Exception):

@@ -37,6 +37,16 @@ def corpora():
     return folder
 
 
+@pytest.fixture
+def tools(monkeypatch):
+    """Makes spaCy, datasets and Label Studio's SDK importable for one test, and returns their folder."""
+    folder = Path(__file__).parents[1] / ".venv-tools"
+    if not folder.is_dir():
+        pytest.skip("run `make tools`")
+    monkeypatch.syspath_prepend(folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def s3():
     """A bucket on an S3 server on loopback. The environment points at it, for this process and its children."""

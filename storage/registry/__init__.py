@@ -2,29 +2,31 @@
 
 import datetime
 import json
-import os
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import platformdirs
-
 from negfocus.annotator import Parser
 from negfocus.api import Model
 from negfocus.errors import NegfocusError
-from negfocus.model.files import MANIFEST, SHIPPED, Manifest, read_model
+from negfocus.lookup import (
+    PROMOTIONS,
+    RECORD,
+    SHIPPED_NAME,
+    find_model,
+    model_folder,
+    read_json,
+    read_promotions,
+    registry_url,
+)
+from negfocus.model.files import MANIFEST, read_model
 from negfocus_storage.folder import Folder, absolute, explained
 from negfocus_storage.lock import exclusive
 from negfocus_storage.registry.srl_archive import SrlArchive
 
 SrlName = Literal["builtin", "allennlp"]
-SHIPPED_NAME = "shipped"
-_PROMOTIONS = "promotions.json"  # the versions promoted and not rolled back; the last is current
-_RECORD = "record.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class ModelRef:
     def at(cls, location: str | None) -> "ModelRef":
         """The model that is there now, once it is found sound."""
         location = location and absolute(location)
-        with _local_copy(location) as folder:
+        with explained(f"read the model at {location}"), model_folder(location) as folder:
             return cls(read_model(folder)[0].version, location)
 
     def with_roles(self, srl: SrlName, archive: str | None) -> "ModelRef":
@@ -52,8 +54,9 @@ class ModelRef:
         return ModelRef(f"{self.version}+allennlp.{roles.digest}", self.location, roles)
 
     def load(self, device: str = "cpu") -> Model:
-        with self.folder() as folder:
-            return Model(folder, device, 1, self.roles.load() if self.roles else None, self.version)
+        labeller = self.roles.load() if self.roles else None
+        with explained(f"read the model {self.location or self.version}"):
+            return Model(self.location, device, 1, labeller, self.version)
 
     def parser(self) -> Parser:
         with self.folder() as folder:
@@ -61,57 +64,24 @@ class ModelRef:
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
-        with _local_copy(self.location) as folder:
-            if (found := Manifest.read(folder).version) != self.version.partition("+")[0]:
-                raise NegfocusError(
-                    f"The run uses model {self.version}, but {self.location or 'this installation'} has {found}. "
-                    "Give every machine the same release, and a model that all of them can read."
-                )
+        with ExitStack() as stack:
+            with explained(f"read the model {self.location or self.version}"):
+                folder = stack.enter_context(model_folder(self.location, self.version))
             yield folder
-
-
-@contextmanager
-def _local_copy(location: str | None) -> Iterator[Path]:
-    if location is None or "://" not in location:
-        yield Path(location or SHIPPED)
-        return
-    remote = Folder(location, scratch=".")
-    with tempfile.TemporaryDirectory(prefix="negfocus-model-") as copy:
-        with explained(f"read the model at {location}"):
-            if not remote.exists(MANIFEST):
-                raise NegfocusError(f"{location} is not a model: it has no {MANIFEST}.")
-            for name in remote.files(""):
-                with remote.open(name) as source, (Path(copy) / name).open("wb") as target:
-                    shutil.copyfileobj(source, target)
-        yield Path(copy)
 
 
 class Registry:
     """A folder or an fsspec URL: by default `$NEGFOCUS_REGISTRY`, or else the user's data folder."""
 
     def __init__(self, url: str | None = None) -> None:
-        url = url or os.environ.get("NEGFOCUS_REGISTRY") or str(platformdirs.user_data_path("negfocus") / "models")
-        self._folder = Folder(url, scratch=".partial")
+        self._folder = Folder(registry_url(url), scratch=".partial")
         self.url = self._folder.url
 
     def choose(self, name: str | None = None) -> ModelRef:
         """A version, `shipped`, or a model's folder or URL. By default `$NEGFOCUS_MODEL`, or else the current one."""
-        name = name or os.environ.get("NEGFOCUS_MODEL") or self.current()
-        if name == SHIPPED_NAME:
-            return ModelRef.at(None)
-        if not name.isalnum() or not self._folder.exists(f"versions/{name}/{_RECORD}"):
-            if name.isalnum() and not Path(name).exists():
-                return self._shipped_as(name)
-            return ModelRef.at(name)
-        model = ModelRef.at(f"{self.url}/versions/{name}")
-        if model.version != name:
-            raise NegfocusError(f"{model.location} holds model {model.version}, not {name}. Restore it, or roll back.")
-        return model
-
-    def _shipped_as(self, name: str) -> ModelRef:
-        if Manifest.read(SHIPPED).version != name:
-            raise NegfocusError(f"{name} is neither a folder nor a version in {self.url}. See `negfocus models`.")
-        return ModelRef.at(None)
+        with explained(f"read the registry {self.url}"):
+            location = find_model(name, self.url)
+        return ModelRef.at(location)
 
     def current(self) -> str:
         return ([SHIPPED_NAME, *self._promotions()])[-1]
@@ -120,15 +90,15 @@ class Registry:
         """What is known of each version, oldest first."""
         with explained(f"read the registry {self.url}"):
             paths = self._folder.fs.find(self._folder.path("versions"))
-            names = [f"versions/{Path(path).parent.name}/{_RECORD}" for path in paths if path.endswith(f"/{_RECORD}")]
-            return sorted((self._json(name) for name in names), key=lambda record: record["created"])
+            names = [f"versions/{Path(path).parent.name}/{RECORD}" for path in paths if path.endswith(f"/{RECORD}")]
+            return sorted((read_json(f"{self.url}/{name}") for name in names), key=lambda record: record["created"])
 
     def store(self, model: Path) -> ModelRef:
         """Copy a model in. It is no version until `register` gives it a record, and is never changed after that."""
         manifest, files = read_model(model)
         home = f"versions/{manifest.version}"
         with explained(f"write to the registry {self.url}"):
-            if not self._folder.exists(f"{home}/{_RECORD}"):
+            if not self._folder.exists(f"{home}/{RECORD}"):
                 for name, content in (files | {MANIFEST: (model / MANIFEST).read_bytes()}).items():
                     self._folder.write(f"{home}/{name}", content)
         return ModelRef(manifest.version, f"{self.url}/{home}")
@@ -137,8 +107,8 @@ class Registry:
         created = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         content = json.dumps({"version": version, "created": created, **record}, indent=1).encode()
         with explained(f"write to the registry {self.url}"):
-            if not self._folder.exists(f"versions/{version}/{_RECORD}"):
-                self._folder.write(f"versions/{version}/{_RECORD}", content)
+            if not self._folder.exists(f"versions/{version}/{RECORD}"):
+                self._folder.write(f"versions/{version}/{RECORD}", content)
 
     def promote(self, version: str, instead_of: str | None = None) -> None:
         """With `instead_of`, only if that is still the current version."""
@@ -171,17 +141,8 @@ class Registry:
             promotions = self._promotions()
             yield promotions
             check_lock()
-            self._folder.write(_PROMOTIONS, json.dumps(promotions).encode())
+            self._folder.write(PROMOTIONS, json.dumps(promotions).encode())
 
     def _promotions(self) -> list[str]:
         with explained(f"read the registry {self.url}"):
-            try:
-                return list(self._json(_PROMOTIONS))
-            except FileNotFoundError:
-                return []
-
-    def _json(self, name: str) -> Any:
-        try:
-            return json.loads(self._folder.read(name))
-        except ValueError:
-            raise NegfocusError(f"{self.url}/{name} is damaged. Restore it or remove it.") from None
+            return read_promotions(self.url)

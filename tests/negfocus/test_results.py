@@ -27,11 +27,13 @@ def test_a_text_without_negations_says_so():
 
 def test_a_frame_has_the_rows_and_the_index_of_their_text():
     frame = Annotations([Negations([BRIDGE]), Negations(), Negations([BANK])]).to_pandas()
-    assert frame.to_dict("records") == [{"text_index": 0, **BRIDGE.to_row()}, {"text_index": 2, **BANK.to_row()}]
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    assert rows == [{"text_index": 0, **BRIDGE.to_row()}, {"text_index": 2, **BANK.to_row()}]
 
 
-def test_an_empty_frame_still_has_the_columns():
+def test_an_empty_frame_still_has_the_columns_and_their_types():
     assert list(Negations().to_pandas().columns) == list(BRIDGE.to_row())
+    assert Annotations().to_pandas().dtypes.equals(Annotations([Negations([BRIDGE])]).to_pandas().dtypes)
 
 
 def test_what_the_model_returns_displays_and_converts(model):
