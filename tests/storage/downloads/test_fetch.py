@@ -1,16 +1,30 @@
 import gzip
 import io
 import json
+import lzma
 import tarfile
+import textwrap
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from negfocus.corpora.formats import read_corpus
+from negfocus.corpora.standoff import Source
 from negfocus.errors import NegfocusError
-from negfocus_storage.downloads.fetch import CD_SCO, DIGESTS, PROPBANK, TREEBANK, digest, fetch
-from tests.running import run
+from negfocus_storage.downloads.fetch import (
+    CD_SCO,
+    CHECKS,
+    PROPBANK,
+    SLATE,
+    SLATE_FILE,
+    TREEBANK,
+    digest,
+    fetch,
+    has_digest,
+    has_sentences,
+)
 
 
 @pytest.fixture
@@ -23,7 +37,7 @@ def mirror(tmp_path):
         path.write_bytes(content)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}", put
         server.shutdown()
 
@@ -31,7 +45,7 @@ def mirror(tmp_path):
 def archive(files):
     with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as tar:
         for name, text in files.items():
-            (member := tarfile.TarInfo(f"repository/{name}")).size = len(text)
+            (member := tarfile.TarInfo(f"repository/{name}")).size = len(text.encode())
             tar.addfile(member, io.BytesIO(text.encode()))
     return buffer.getvalue()
 
@@ -54,8 +68,8 @@ def test_words_and_frames_are_joined_verified_and_fetched_once(mirror, tmp_path)
         "deprels": ["nsubj", "root"],
         "frames": [{"predicate": 1, "roleset": "run.01", "args": [{"label": "ARG1", "start": 0, "end": 1}]}],
     }
-    digests = {(name := "propbank/ewt-dev.jsonl.gz"): digest(json.dumps(expected))}
-    assert [fetch(str(tmp_path / "data"), url, digests) for _ in range(2)] == [[name], []]
+    checks = {(name := "propbank/ewt-dev.jsonl.gz"): partial(has_digest, digest(json.dumps(expected)))}
+    assert [fetch(str(tmp_path / "data"), url, checks) for _ in range(2)] == [[name], []]
     assert json.loads(gzip.decompress((tmp_path / "data" / name).read_bytes())) == expected
 
 
@@ -69,14 +83,77 @@ def test_other_data_than_the_pinned_is_not_kept(mirror, tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+def as_published(*paragraphs):
+    """As the public copy of Slate lays an article out."""
+    wrapped = (" " * 12 + textwrap.fill(paragraph, 60, break_on_hyphens=False) for paragraph in paragraphs)
+    return "\n   \n   \n      \n         \n" + "\n\n            \n\n".join(wrapped) + "\n\n         \n      \n   \n"
+
+
+FERRY = "The Harbour Gazette's café critic did not take the ferry (the slow one), whatever the timetable said."
+PUBLISHED = {
+    "data/slate/1/Article247_40.txt": as_published(
+        "No. 7: &quot;Ferries&quot;",
+        "Boats came ... and went . Fares rose by .5 percent .",
+        "The Harbour Gazette 's café critic did not take the ferry ( the slow one ) , whatever the timetable said.",
+    ),
+    "data/slate/50/ArticleIP_9.txt": as_published("Dear Readers,", "We have moved."),
+    "data/berlitz1/Article247_41.txt": "Another corpus.",
+    "data/slate/README.txt": "No article.",
+}
+
+
+@pytest.fixture
+def slate_labels(tmp_path):
+    """One label, made on a copy of its article that is spaced otherwise."""
+    source = Source(f"Boats came...and went.  Fares rose by .5 percent.\n{FERRY}")
+    negation = {"cue": [32, 35], "verb": [35, 39], "roles": [], "scope": [], "focus": None, "mood": "assert"}
+    line = {"doc": "slate-Article247_40", "key": source.key(source.article.spans[-1]), "negations": [negation]}
+    (path := tmp_path / "labels.jsonl.xz").write_bytes(lzma.compress(json.dumps(line).encode()))
+    return path
+
+
+def test_slate_is_unwrapped_so_that_its_labels_find_their_sentences(mirror, slate_labels, tmp_path):
+    url, put = mirror
+    put(SLATE, archive(PUBLISHED))
+    checks = {SLATE_FILE: partial(has_sentences, [slate_labels])}
+    assert [fetch(str(tmp_path), url, checks) for _ in range(2)] == [[SLATE_FILE], []]
+    assert list(map(json.loads, gzip.decompress((tmp_path / SLATE_FILE).read_bytes()).splitlines())) == [
+        {
+            "id": "slate-Article247_40",
+            "title": 'No. 7: "Ferries"',
+            "text": f"Boats came ... and went. Fares rose by .5 percent.\n\n{FERRY}",
+        },
+        {"id": "slate-ArticleIP_9", "title": None, "text": "Dear Readers,\n\nWe have moved."},
+    ]
+    [example] = read_corpus("labels", str(slate_labels), [str(tmp_path / SLATE_FILE)])
+    assert (example.text, example.frames[0].verb.of(example.text)) == (FERRY, "take")
+
+
+@pytest.mark.parametrize(
+    ("served", "message"),
+    [
+        (archive(PUBLISHED), r"holds only 0 of the [\d,]{5,} labelled sentences"),
+        (archive(PUBLISHED)[:200], "not the pinned ones"),
+        (b"<html>Sign in</html>", "not the pinned ones"),
+    ],
+    ids=["other articles", "cut short", "no archive"],
+)
+def test_slate_without_the_labelled_sentences_is_not_kept(mirror, tmp_path, served, message):
+    url, put = mirror
+    put(SLATE, served)
+    with pytest.raises(NegfocusError, match=message):
+        fetch(str(tmp_path), url, {SLATE_FILE: CHECKS[SLATE_FILE]})
+    assert not (tmp_path / SLATE_FILE).exists()
+
+
 def test_the_full_corpora(mirror, corpora, tmp_path):
     url, put = mirror
     put(TREEBANK, (corpora / "upstream/UD_English-EWT.tar.gz").read_bytes())
     put(PROPBANK, (corpora / "upstream/propbank-release.tar.gz").read_bytes())
     for name, path in CD_SCO.items():
         put(path, gzip.decompress((corpora / name).read_bytes()))
-    result = run("negfocus", "data", "fetch", "--data", tmp_path / "data", "--mirror", url)
-    assert result.stdout.count("fetched and verified") == len(DIGESTS)
+    checks = {name: check for name, check in CHECKS.items() if name != SLATE_FILE}
+    assert fetch(str(tmp_path / "data"), url, checks) == list(checks)
 
     def sentences(folder):
         lines = gzip.decompress((folder / "propbank/ewt-dev.jsonl.gz").read_bytes()).splitlines()
