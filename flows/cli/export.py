@@ -26,4 +26,4 @@ def export(
 
     with ended_by_ctrl_c():
         count = write_export(dataset, output, out, filters)
-    print(printable(f"Wrote {out}, from {count:,} negation{'s' * (count != 1)}"))
+    print(printable(f"Wrote {out}{FORMATS[output].beside(out)}, from {count:,} negation{'s' * (count != 1)}"))

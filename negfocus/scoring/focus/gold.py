@@ -57,7 +57,7 @@ def to_marks(instance: Instance, focus: frozenset[int]) -> frozenset[int]:
 
 def recognise(path: str) -> Format:
     first = next((line.lstrip() for _, line in read_records(path)), "{")
-    if not first.startswith("{"):
+    if not first.startswith("{") and not re.match(r"\[\s*(\{|$)", first):  # the second is Label Studio's
         return "pb-foc"
     return "propbank" if re.search(r'(?<!\\)"xpos"\s*:', first) and '"negations"' not in first else "labels"
 
