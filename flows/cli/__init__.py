@@ -1,9 +1,11 @@
 """The `negfocus` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+import negfocus
 from negfocus.display.controls import printable_lines
 from negfocus.errors import NegfocusError
 from negfocus_flows.cli import data, evaluate, models
@@ -28,6 +30,21 @@ for command in (annotate, explain, query, report, export, forget, serve, retrain
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")
 app.add_typer(evaluate.app, name="evaluate")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"negfocus {negfocus.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

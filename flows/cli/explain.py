@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -12,7 +13,9 @@ from negfocus_flows.cli.run_options import ModelName, RegistryUrl
 
 def explain(
     text: Annotated[str, typer.Argument(help="The text. Leave it out, or give -, to read standard input.")] = "-",
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows with the dataset's columns.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the dataset's columns, and the runner-up foci.")
+    ] = False,
     model: ModelName = None,
     registry: RegistryUrl = None,
 ) -> None:
@@ -26,7 +29,8 @@ def explain(
     texts = [_read(text)]
     [negations] = Registry(registry).choose(model).load().annotate(texts)
     if as_json:
-        print(json_text([negation.to_row() for negation in negations], indent=2))
+        rows = [one.to_row() | {"runners_up": list(map(asdict, one.runners_up))} for one in negations]
+        print(json_text(rows, indent=2))
     else:
         show(negations, Console(highlight=False))
 

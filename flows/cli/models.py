@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from negfocus_flows.cli.diff import diff
 from negfocus_flows.cli.run_options import RegistryUrl
 
-app = typer.Typer(help="List, promote and roll back models.", rich_markup_mode=None)
+app = typer.Typer(help="List, compare, promote and roll back models.", rich_markup_mode=None)
 AsJson = Annotated[bool, typer.Option("--json", help="Print each version's whole record.")]
 
 
@@ -21,16 +22,20 @@ def models(context: typer.Context, registry: RegistryUrl = None, as_json: AsJson
 @app.command("list")
 def list_models(context: typer.Context, registry: RegistryUrl = None, as_json: AsJson = False) -> None:
     """List the versions, with a star on the current one."""
-    from negfocus_storage.registry import SHIPPED_NAME, Registry
+    from negfocus.lookup import SHIPPED_NAME
+    from negfocus_storage.registry import Registry
 
     models = Registry(registry or context.obj)
     current = models.current()
-    records = [record | {"current": record["version"] == current} for record in models.records()]
+    shipped = {"version": models.choose(SHIPPED_NAME).version, "shipped": True, "current": current == SHIPPED_NAME}
+    records = models.records()
+    for record in records:
+        record |= {"shipped": False, "current": record["version"] == current}
     if as_json:
-        print(json.dumps(records, indent=2))
+        print(json.dumps([shipped, *records], indent=2))
         return
     print(f"  {'Version':<14}{'Created':<12}{'Focus':>6}{'Roles':>7}  From")
-    print(f"{'*' if current == SHIPPED_NAME else ' '} {SHIPPED_NAME}")
+    print(f"{'*' if current == SHIPPED_NAME else ' '} {SHIPPED_NAME} ({shipped['version']})")
     for record in records:
         focus, roles = (record["scores"].get(name, "-") for name in ("focus_end_to_end", "roles_f1"))
         mark = "*" if record["current"] else " "
@@ -55,3 +60,6 @@ def rollback(context: typer.Context, registry: RegistryUrl = None) -> None:
     from negfocus_storage.registry import Registry
 
     print(f"{Registry(registry or context.obj).roll_back()} is the current model again.")
+
+
+app.command()(diff)

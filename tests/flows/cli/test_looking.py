@@ -98,8 +98,10 @@ def test_mistaken_sql_gets_a_message_and_no_traceback(news):
 
 def test_explain_prints_the_rows_of_the_python_interface(model):
     text = "Prices rose. The café won’t reopen until March."
-    rows = [negation.to_row() for negation in model.annotate([text])[0]]
-    assert [row["verb"] for row in rows] == ["reopen"]
+    [[negation]] = model.annotate([text])
+    others = [{"role": one.role, "text": one.text, "confidence": one.confidence} for one in negation.runners_up]
+    rows = [negation.to_row() | {"runners_up": others}]
+    assert {negation.focus_text, *(other["text"] for other in others)} >= {"reopen", "until March"}
     assert json.loads(printed("explain", text, "--json")) == rows
     assert json.loads(printed("explain", "--json", stdin=text.encode("utf-8-sig"))) == rows
 
