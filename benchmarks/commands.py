@@ -23,14 +23,20 @@ class Measured:
     run: dict[str, Any]  # its row in `runs`
 
 
+def is_worker(process: psutil.Process) -> bool:
+    """On Linux each is forked from one process, whose command line it keeps."""
+    line, parent = process.cmdline(), process.parent()
+    return "spawn_main" in " ".join(line) or ("forkserver" in " ".join(line) and line == (parent and parent.cmdline()))
+
+
 def annotate(news: Path, out: Path, *options: object) -> Measured:
     began, peaks, workers = time.perf_counter(), dict[int, float](), set[int]()
     flow = psutil.Popen([NEGFOCUS, "annotate", news, "--out", out, *map(str, options)], stdout=subprocess.DEVNULL)
     while flow.poll() is None:
         with suppress(psutil.Error):
-            for process in [flow, *flow.children()]:
+            for process in [flow, *flow.children(recursive=True)]:
                 peaks[process.pid] = max(peaks.get(process.pid, 0), process.memory_info().rss / 1e6)
-                workers |= {process.pid} if "spawn_main" in " ".join(process.cmdline()) else set()
+                workers |= {process.pid} if is_worker(process) else set()
             flow.wait(0.5)
     seconds = time.perf_counter() - began
     run = max(pq.read_table(out / "runs").to_pylist(), key=lambda row: row["started"])

@@ -4,21 +4,19 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from prefect import get_client, serve
-from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate
-from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
+from prefect import serve
 from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
-from prefect.exceptions import ObjectNotFound
-from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
 from negfocus.errors import NegfocusError
 from negfocus_flows.annotate.flow import annotate_corpus
 from negfocus_flows.retrain import retrain
-from negfocus_flows.runtime.orphans import adopt_flow_runs
+from negfocus_flows.runtime.lifeline import adopt_flow_runs
+from negfocus_flows.runtime.notify import watched
+from negfocus_flows.runtime.watchdog import Watchdog
 from negfocus_storage.dataset.runs import public_parameters
 from negfocus_storage.folder import absolute
 from negfocus_storage.urls import public_name
@@ -58,9 +56,9 @@ def serve_deployments(
         RunnerDeployment.from_flow(annotate_corpus, "nightly", schedules=[schedule], parameters=annotating, **common),
         RunnerDeployment.from_flow(retrain, "manual", parameters=retraining, **common),
     ]
+    watchdog = Watchdog([one.full_name for one in deployments], deployments[0].full_name, annotating["out"])
+    watchdog.look(all_dead=own_server)  # before a missed night starts, and so is no longer late
     for deployment in deployments:
-        if own_server:
-            _bury_dead_runs(deployment.full_name)
         deployment.apply()
     adopt_flow_runs()
     print(
@@ -70,22 +68,5 @@ def serve_deployments(
         flush=True,
     )
     # Left active, the schedule's runs wait as Late while this is down, and are caught up on when it is back.
-    serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
-
-
-def _bury_dead_runs(name: str) -> None:
-    """Runs die with their server. One still on record as running would hold the only slot for ever."""
-    with get_client(sync_client=True) as client:
-        try:
-            deployment = client.read_deployment_by_name(name)
-        except ObjectNotFound:
-            return
-        for run in client.read_flow_runs(
-            deployment_filter=DeploymentFilter.model_validate({"id": {"any_": [deployment.id]}}),
-            flow_run_filter=FlowRunFilter.model_validate(
-                {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
-            ),
-        ):
-            client.set_flow_run_state(run.id, Crashed(message="negfocus serve stopped during this run."), force=True)
-        if limit := deployment.global_concurrency_limit:
-            client.update_global_concurrency_limit(limit.name, GlobalConcurrencyLimitUpdate(active_slots=0))
+    with watched(f"the scheduling of runs into {annotating['out']}"), watchdog.watching():
+        serve(*deployments, pause_on_shutdown=False, print_starting_message=False)

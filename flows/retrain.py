@@ -14,8 +14,9 @@ from negfocus.paper.settings import Variant
 from negfocus.retraining import choose_recipe
 from negfocus.scoring.negations import MEASURES
 from negfocus.training.promotion import objection
-from negfocus_flows.runtime.cluster import Cluster, Device, open_cluster
-from negfocus_flows.runtime.orphans import end_with_server
+from negfocus_flows.options import ClusterOptions, Device
+from negfocus_flows.runtime.cluster import Cluster, open_cluster
+from negfocus_flows.runtime.lifeline import hold_lifeline
 from negfocus_flows.runtime.progress import publish_summary, showing_progress
 from negfocus_storage.folder import absolute
 from negfocus_storage.registry import ModelRef, Registry
@@ -52,7 +53,7 @@ def retrain(
     The parameters are the options of `negfocus retrain`.
     """
     require("train", "Retraining")
-    end_with_server()
+    hold_lifeline()
     given: dict[Format, Files] = {"labels": labels, "cd-sco": cd_sco, "propbank": propbank, "pb-foc": pb_foc}
     own = tuple(
         (format, absolute(path))
@@ -74,7 +75,9 @@ def retrain(
         models.url,
         checkpoints and absolute(checkpoints),
     )
-    with open_cluster(scheduler, 1, device) as cluster:
+    warnings: list[str] = []
+    where = ClusterOptions(scheduler=scheduler, workers=1, device=device)
+    with open_cluster(where, training.current, warnings.append) as cluster:
         gathered = cluster.result(cluster.submit(validate, training=training))
         get_run_logger().info("Sentences: %s. Not found: %s.", gathered.sentences, gathered.absent or "none")
         candidate, resumed_at = _train(cluster, training)
@@ -107,6 +110,7 @@ def retrain(
     lines += (
         [f"Optional corpora not found in {training.data}: {', '.join(gathered.absent)}."] if gathered.absent else []
     )
+    lines += [f"Warning: {warning}" for warning in warnings]
     publish_summary("training-summary", summary := "\n".join(lines))
     get_run_logger().info("%s", summary)
     return summary

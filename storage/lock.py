@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from negfocus.errors import NegfocusError
 from negfocus_storage.folder import Folder
@@ -22,10 +23,10 @@ def exclusive(folder: Folder, name: str) -> Iterator[Callable[[], None]]:
         path = Path(folder.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)  # the kernel lets go when the process dies
-            except BlockingIOError:
-                raise _busy(folder) from None
+            if not _flock(file, fcntl.LOCK_EX):
+                time.sleep(0.2)  # `is_held` has it for a moment
+                if not _flock(file, fcntl.LOCK_EX):
+                    raise _busy(folder)
             yield lambda: None
     else:
         lease = _Lease(folder, name)
@@ -33,6 +34,27 @@ def exclusive(folder: Folder, name: str) -> Iterator[Callable[[], None]]:
             yield lease.check
         finally:
             lease.release()
+
+
+def is_held(folder: Folder, name: str) -> bool:
+    """Whether someone is writing. It needs no right to write, and on an object store it trusts the clock."""
+    with suppress(FileNotFoundError):
+        if folder.is_local:
+            with Path(folder.path(name)).open() as file:
+                return not _flock(file, fcntl.LOCK_SH)
+        if leases := folder.files(name):
+            lease = f"{name}/{max(leases, key=int)}"
+            age = time.time() - folder.fs.modified(folder.path(lease)).timestamp()
+            return bool(age < 2 * LEASE_SECONDS) and folder.read(lease) != _RELEASED
+    return False
+
+
+def _flock(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)  # the kernel lets go when the process dies
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _busy(folder: Folder) -> NegfocusError:

@@ -1,12 +1,10 @@
 """What a worker keeps between tasks, and what a flow asks of it before giving it any."""
 
-import asyncio
-import os
-import shutil
+import math
 import threading
+from dataclasses import dataclass
 from functools import lru_cache
-
-import httpx
+from typing import Any
 
 from negfocus.annotator import Parser
 from negfocus.api import Model
@@ -14,15 +12,25 @@ from negfocus.errors import NegfocusError
 from negfocus_storage.dataset.layout import MARKER, open_dataset
 from negfocus_storage.folder import explained
 from negfocus_storage.registry import ModelRef
+from negfocus_tasks.api import server_obstacle
+from negfocus_tasks.gpus import count_gpus, has_driver
 
 _load = lru_cache(maxsize=1)(ModelRef.load)
 _loading = threading.Lock()
+_gpu_failed = threading.Event()
+_PROBES = ["The plant won't reopen until March.", f"It did not rain{' in May, in June, and in July' * 20}."]
+
+
+@dataclass(frozen=True, slots=True)
+class GpuFault:
+    reason: str
+    has_driver: bool = True
 
 
 def loaded_model(model: ModelRef, device: str) -> Model:
-    """Loaded once for each worker, whose threads share it."""
+    """Loaded once for each worker, whose threads share it. On the CPU, if this worker's GPU failed its last probe."""
     with _loading:
-        return _load(model, device)
+        return _load(model, "cpu" if _gpu_failed.is_set() else device)
 
 
 @lru_cache(maxsize=1)
@@ -31,46 +39,39 @@ def model_parser(model: ModelRef) -> Parser:
     return model.parser()
 
 
-async def preload(model: ModelRef, device: str) -> str | None:
-    """Load the model now, and say why if that fails. In a thread, so that the worker's heartbeat goes on."""
+def probe_gpu(model: ModelRef) -> GpuFault | None:
+    """Run the model. torch also counts a card that is full, too old for its kernels, or behind an old driver."""
+    _gpu_failed.set()
+    count, why_none = count_gpus()
+    if not count:
+        return GpuFault(why_none, has_driver())
     try:
-        await asyncio.to_thread(loaded_model, model, device)
-    except NegfocusError as error:
-        return str(error)
+        with _loading:
+            found = _load(model, "cuda").annotate(_PROBES)
+        if any(math.isnan(one.focus_confidence or 0) for own in found for one in own):
+            raise FloatingPointError("its results are not numbers")
+    except Exception as error:
+        _load.cache_clear()
+        first_line = str(error).strip().partition("\n")[0]
+        return GpuFault(f"the model does not run on its GPU ({type(error).__name__}: {first_line})")
+    _gpu_failed.clear()
     return None
 
 
-def count_gpus() -> int:
-    """The GPUs that torch can use. It is slow to import, so it is asked only where there is a driver."""
-    if not shutil.which("nvidia-smi"):
-        return 0
-    import torch
+def prepare_worker(api: dict[str, Any] | None, out: str, model: ModelRef, device: str | None) -> str | None:
+    """What would make every task fail on this worker and be blamed on the inputs, if anything.
 
-    return torch.cuda.device_count()
-
-
-def local_gpus(device: str) -> list[str]:
-    """This machine's usable GPUs, each as `CUDA_VISIBLE_DEVICES` names it."""
-    count = 0 if device == "cpu" else count_gpus()
-    if device == "cuda" and not count:
-        raise NegfocusError("--device cuda was asked for, but torch sees no GPU here. Use --device auto or cpu.")
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    return (visible.split(",") if visible else list(map(str, range(count))))[:count]
-
-
-def find_obstacle(api_url: str, out: str, model: ModelRef) -> str | None:
-    """What would make every task fail on this worker, if anything."""
+    `api` is the flow's connection, for a worker on another machine. With a `device`, the model is loaded now.
+    """
+    if api and (obstacle := server_obstacle(api, "Set PREFECT_API_URL to one that all machines can reach.")):
+        return obstacle
     try:
-        httpx.get(f"{api_url}/health", timeout=10)
-        with explained(f"read {out}"), model.folder():
+        with explained(f"read {out}"):
             if not open_dataset(out).exists(MARKER):
-                return (
-                    f"It cannot see {out}. Use a folder that all machines mount at the same path, or an object store."
-                )
-    except httpx.TransportError:
-        return (
-            f"It cannot reach the Prefect server at {api_url}. Set PREFECT_API_URL to one that all machines can reach."
-        )
+                return f"It cannot see {out}. Use a folder that all machines mount at one path, or an object store."
+        model_parser(model)
+        if device:
+            loaded_model(model, device)
     except NegfocusError as error:
         return str(error)
     return None

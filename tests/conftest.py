@@ -20,6 +20,7 @@ def _own_home(tmp_path_factory):
         patch.setenv("PREFECT_HOME", str(home / "prefect"))
         patch.delenv("PREFECT_API_URL", raising=False)
         patch.delenv("NEGFOCUS_MODEL", raising=False)
+        patch.delenv("NEGFOCUS_NOTIFY", raising=False)
         yield
 
 

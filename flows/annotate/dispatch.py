@@ -52,7 +52,7 @@ class Dispatcher:
         flying: list[tuple[Work, list[Future]]] = []
         while self._line or self._batches or self._suspects or flying:
             # Dask does not queue tasks that carry resources, so the number in flight is bounded here.
-            slots = 1.5 * sum(self._cluster.workers().values())
+            slots = 1.5 * self._cluster.threads()
             while len(self._batches) <= slots and (wave := self._take_wave()):
                 self._admit(wave)
             while len(flying) <= slots and (item := self._next()):

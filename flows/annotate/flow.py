@@ -2,11 +2,11 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from prefect import get_run_logger
 from prefect.runtime import flow_run
-from prefect.settings import get_current_settings
 
 from negfocus.errors import NegfocusError
 from negfocus_flows.annotate.dispatch import Dispatcher
@@ -14,16 +14,21 @@ from negfocus_flows.annotate.parameters import discreet_flow, withdraw_secrets
 from negfocus_flows.annotate.preview import preview
 from negfocus_flows.annotate.request import Request
 from negfocus_flows.annotate.summary import summarise
-from negfocus_flows.runtime.cluster import Cluster, open_cluster
-from negfocus_flows.runtime.orphans import end_with_server
+from negfocus_flows.runtime.cluster import open_cluster
+from negfocus_flows.runtime.lifeline import hold_lifeline
+from negfocus_flows.runtime.notify import anyone_to_notify, notify, watched
 from negfocus_flows.runtime.progress import publish_summary, showing_progress
 from negfocus_storage.dataset.intake import Intake
 from negfocus_storage.dataset.layout import prepare
+from negfocus_storage.dataset.ledger import Ledger
 from negfocus_storage.dataset.runs import Run, public_parameters
 from negfocus_storage.dataset.store import open_store
+from negfocus_storage.folder import Folder
 from negfocus_storage.readers.records import ReadOptions
+from negfocus_storage.report.nights import many_rejects, nothing_new, read_nights
+from negfocus_tasks.api import connection
 from negfocus_tasks.job import Job
-from negfocus_tasks.workers import find_obstacle, preload
+from negfocus_tasks.workers import prepare_worker
 
 
 @discreet_flow("annotate-corpus")
@@ -39,14 +44,18 @@ def annotate_corpus(
 
     The parameters are the options of `negfocus annotate`.
     """
-    end_with_server()
-    withdraw_secrets()
-    request = Request.of(inputs, out, reading, per_input, **options)
-    if request.options.dry_run:
-        publish_summary("annotating-summary", text := preview(request))
-        return text
+    hold_lifeline()
+    with watched(f"the run into {out}"):
+        withdraw_secrets()
+        request = Request.of(inputs, out, reading, per_input, **options)
+        if request.options.dry_run:
+            publish_summary("annotating-summary", text := preview(request))
+            return text
+        return _run(request)
 
-    dataset = prepare(out)
+
+def _run(request: Request) -> str:
+    dataset = prepare(request.out)
     run = Run(str(flow_run.id), dataset.url, json.dumps(public_parameters(flow_run.parameters)), request.versions)
     try:
         with open_store(dataset, run, request.options.verify) as store:
@@ -65,38 +74,29 @@ def annotate_corpus(
     get_run_logger().info("%s", summary)
     if problem:
         raise NegfocusError(f"{problem}\n\n{summary}")
+    if anyone_to_notify():
+        _tell_concerns(dataset, summary, run.run_id)
     return summary
 
 
 def _annotate(request: Request, intake: Intake, run: Run) -> None:
     options = request.options
     job = Job(run.out, request.model, options.cues, request.reading)
-    with open_cluster(options.scheduler, options.workers, options.device) as cluster:
-        if options.scheduler:
-            _check_workers(cluster, job, run)
-        if job.model.roles:
-            _start_allennlp(cluster, job)
-        work = request.shards(intake, sum(cluster.workers().values()) or 1)
+    with open_cluster(options, job.model, lambda warning: run.tally.warnings.update([warning])) as cluster:
+        cluster.vet(partial(prepare_worker, connection() if options.scheduler else None, job.out, job.model))
+        work = request.shards(intake, cluster.threads() or 1)
         with showing_progress("Annotating", sum(item.weight for item in work)) as advance:
             Dispatcher(cluster, intake, job, advance).run(work)
 
 
-def _check_workers(cluster: Cluster, job: Job, run: Run) -> None:
-    answers = cluster.client.run(find_obstacle, get_current_settings().api.url, job.out, job.model, on_error="return")
-    for worker, obstacle in answers.items():
-        if obstacle:
-            raise NegfocusError(f"The worker {worker} cannot take part. {obstacle}")
-    if cluster.placed and cluster.device == "cpu":
-        run.tally.warnings["A worker has the GPU resource but no GPU that torch can use, so inference ran on CPUs."] = 1
-
-
-def _start_allennlp(cluster: Cluster, job: Job) -> None:
-    """A missing environment or a bad archive would otherwise fail every shard, and be blamed on the inputs."""
-    workers = list(cluster.workers(gpu=cluster.placed or None))
-    answers = cluster.client.run(preload, job.model, cluster.device, workers=workers, on_error="return")
-    for worker, obstacle in answers.items():
-        if obstacle:
-            raise NegfocusError(f"The worker {worker} cannot label roles. {obstacle}")
+def _tell_concerns(dataset: Folder, summary: str, run_id: str) -> None:
+    """A night can complete and still show that a feed has dried up or changed its form."""
+    nights = read_nights(Ledger(dataset))
+    *earlier, night = sorted(nights, key=lambda one: one.run_id == run_id)
+    if concern := many_rejects(night, earlier):
+        notify(f"the run into {dataset.url} rejected far more than usual", f"{concern}\n\n{summary}")
+    elif concern := nothing_new(night):
+        notify(f"the run into {dataset.url} read nothing new", f"{concern}\n\n{summary}")
 
 
 def _judge(run: Run, intake: Intake, strict: bool) -> str | None:

@@ -17,6 +17,7 @@ from negfocus_flows.cli.query import query
 from negfocus_flows.cli.report import report
 from negfocus_flows.cli.retrain import retrain
 from negfocus_flows.cli.serve import serve
+from negfocus_flows.cli.status import status
 
 app = typer.Typer(
     help="Find what each negated verb in English news denies, and what it leaves affirmed.",
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (annotate, explain, query, report, export, forget, serve, retrain):
+for command in (annotate, explain, query, report, export, status, forget, serve, retrain):
     app.command()(command)
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")

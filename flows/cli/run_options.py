@@ -28,6 +28,14 @@ ModelName = Annotated[str | None, _flag(_FIELDS["model"])]
 RegistryUrl = Annotated[str | None, _flag(_FIELDS["registry"])]
 SchedulerAddress = Annotated[str | None, _flag(_FIELDS["scheduler"])]
 Device = Annotated[options.Device, _flag(_FIELDS["device"])]
+Notify = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--notify",
+        metavar="URL",
+        help="Tell this webhook, mail or chat when a run goes wrong. May be repeated. Default: $NEGFOCUS_NOTIFY.",
+    ),
+]
 _PerInput = Annotated[
     list[str] | None,
     typer.Option(

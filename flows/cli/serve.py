@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from negfocus_flows.cli.run_options import DataFolder, Out, flow_parameters, with_run_options
+from negfocus_flows.cli.run_options import DataFolder, Notify, Out, flow_parameters, with_run_options
 
 
 @with_run_options(scheduled=True)
@@ -18,16 +18,19 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where the server listens.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", help="The server's port.")] = 4200,
     data: DataFolder = "data",
+    notify: Notify = None,
     **flags: Any,
 ) -> None:
     """Serve the deployments annotate-corpus/nightly and retrain/manual until stopped."""
     from negfocus_flows.annotate.request import Request
+    from negfocus_flows.runtime.notify import notify_to
     from negfocus_flows.runtime.server import configured_api, prefect_api
     from negfocus_storage.dataset.layout import prepare
     from negfocus_storage.folder import absolute
     from negfocus_storage.inputs import check_inputs
     from negfocus_storage.registry import Registry
 
+    notify_to(notify)
     parameters = flow_parameters(flags | {"registry": Registry(flags["registry"]).url})
     # A glob may match nothing until the first night.
     check_inputs([pattern for pattern in inputs if "*" not in pattern])

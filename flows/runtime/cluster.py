@@ -1,72 +1,106 @@
-"""The Dask cluster, and which of its workers gets which step."""
+"""The Dask cluster that a flow gives its steps to."""
 
-import logging
-import tempfile
-import time
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, Literal
+from functools import partial
+from typing import Any
 
-import dask
+import distributed
 from dask.base import annotate
-from dask.system import CPU_COUNT
-from distributed import KilledWorker, Nanny, Scheduler, SpecCluster, wait
-from distributed.system import MEMORY_LIMIT
-from prefect import Task
+from distributed import KilledWorker
+from prefect import Task, get_run_logger
 from prefect_dask.task_runners import DaskTaskRunner, PrefectDaskFuture
 
 from negfocus.errors import NegfocusError
+from negfocus_flows.options import ClusterOptions
 from negfocus_flows.runtime.interrupts import plain_interrupts
-from negfocus_tasks.workers import count_gpus, local_gpus
+from negfocus_flows.runtime.local import local_cluster
+from negfocus_flows.runtime.placement import Placement
+from negfocus_flows.runtime.roster import Errand, Worker, list_workers, scheduler_lost
+from negfocus_flows.runtime.stalls import StallWatch
+from negfocus_storage.registry import ModelRef
+from negfocus_tasks.gpus import local_gpus
 
-Device = Literal["auto", "cpu", "cuda"]
 Future = PrefectDaskFuture[Any]
-WORKER_BYTES = 1_500_000_000
-_JOIN_SECONDS = 20  # for an existing cluster's first workers
-_ABSENCE_SECONDS = 120  # for workers to come back
+_POLL_SECONDS = 2
 
 
 class Cluster:
-    def __init__(self, runner: DaskTaskRunner) -> None:
-        self._runner = runner
+    def __init__(self, runner: DaskTaskRunner, placement: Placement, stall_minutes: float) -> None:
+        self._runner, self._placement, self._stall_minutes = runner, placement, stall_minutes
         self.client = runner.client
-        self.device = "cpu"  # what inference runs on
-        self.placed = False  # whether it goes to the workers with the GPU resource
+        self._address = str(runner.address)
+        self._gpu_probe = Errand(self.client, placement.probe_for, placement.heed, priority=2)
+        self._errands = [self._gpu_probe]
+        self._summons: distributed.Future[bytes] | None = None
 
-    def workers(self, gpu: bool | None = None) -> dict[str, int]:
-        """Each worker's threads, by its address: all, or those with or without the GPU resource."""
-        workers = self.client.scheduler_info(n_workers=-1)["workers"]
-        return {
-            address: worker["nthreads"]
-            for address, worker in workers.items()
-            if gpu in (None, worker["resources"].get("GPU", 0) >= 1)
-        }
+    def threads(self) -> int:
+        return sum(worker.threads for worker in self._workers())
+
+    def muster(self, needs_gpu: bool) -> None:
+        """Wait for a first worker, and find out where the model can run."""
+        # An adaptive cluster starts workers only for a task, and keeps one that holds a result.
+        self._summons = self.client.submit(bytes, 1, resources={"GPU": 1} if needs_gpu else None, pure=False)
+
+        def is_wanted(worker: Worker) -> bool:
+            return worker.has_gpu or not needs_gpu
+
+        if not any(map(is_wanted, self._workers())):
+            kind = _kind(needs_gpu)
+            notice = f"The Dask cluster at {self._address} has no {kind}. Waiting {self._stall_minutes:g} minutes."
+            print(notice, file=sys.stderr, flush=True)
+            get_run_logger().info("%s", notice)
+        workers = self._await(
+            lambda workers: any(map(is_wanted, workers)) and not self._gpu_probe.pending,
+            lambda: [*self._gpu_probe.pending.values()] or [self._summons],
+            needs_gpu,
+        )
+        self._placement.settle(workers)
+
+    def vet(self, check: Callable[[str | None], str | None]) -> None:
+        """Each worker, also one that joins later, first runs `check`, and the run fails with what that returns.
+
+        It is given the device that the worker will run the model on, if it will.
+        """
+
+        def call(worker: Worker) -> Callable[[], str | None]:
+            return partial(check, self._placement.device if self._placement.infers(worker) else None)
+
+        def heed(worker: Worker, obstacle: object) -> None:
+            if obstacle and obstacle is not KilledWorker:
+                raise NegfocusError(f"The worker {worker} cannot take part. {obstacle}")
+
+        self._errands.append(errand := Errand(self.client, call, heed, priority=1))
+        errand.follow(self._workers())
 
     def submit(self, task: Task[..., Any], **parameters: Any) -> Future:
         """Run a CPU step, away from the GPU workers if there are others."""
-        others = list(self.workers(gpu=False)) if self.placed else []
-        with annotate(workers=others, allow_other_workers=True) if others else ExitStack():
+        with self._preferring(lambda worker: not self._placement.infers(worker)):
             return self._runner.submit(task, parameters)
 
     def submit_to_model(self, task: Task[..., Any], **parameters: Any) -> Future:
-        with annotate(resources={"GPU": 1}) if self.placed else ExitStack():
-            return self._runner.submit(task, parameters | {"device": self.device})
+        placement = self._placement
+        with ExitStack() as stack:
+            if placement.placed:
+                stack.enter_context(annotate(resources={"GPU": 1}))
+                if any(worker.has_gpu and not placement.infers(worker) for worker in self._workers()):
+                    stack.enter_context(self._preferring(placement.infers))
+            return self._runner.submit(task, parameters | {"device": placement.device})
 
-    def wait(self, futures: list[Future], meanwhile: Callable[[], None] = lambda: None) -> int:
-        """The position of one that has ended. Dask alone would wait for ever for a worker that can take it."""
-        staffed_at = time.monotonic()
-        while not (ended := [i for i, future in enumerate(futures) if future.wrapped_future.done()]):
-            if self.workers(gpu=self.placed or None):
-                staffed_at = time.monotonic()
-            elif time.monotonic() - staffed_at > _ABSENCE_SECONDS:
-                kind = "GPU workers" if self.placed else "workers"
-                raise NegfocusError(f"The Dask cluster has had no {kind} for {_ABSENCE_SECONDS} s.")
-            with self.client.as_current(), suppress(TimeoutError):
-                wait([future.wrapped_future for future in futures], 2, "FIRST_COMPLETED")
-            meanwhile()
-        return ended[0]
+    def wait(self, futures: list[Future], meanwhile: Callable[[], None] | None = None) -> int:
+        """The position of one that has ended. A step that is followed with `meanwhile` may take as long as it likes."""
+        wrapped = [future.wrapped_future for future in futures]
+        self._await(lambda _: any(one.done() for one in wrapped), lambda: wrapped, self._placement.placed, meanwhile)
+        position = next((i for i, one in enumerate(wrapped) if one.done()), None)
+        if position is None:  # its result was lost with its worker just now, and is being computed again
+            return self.wait(futures, meanwhile)
+        if wrapped[position].cancelled():
+            raise scheduler_lost(self._address)
+        return position
 
-    def result(self, future: Future, meanwhile: Callable[[], None] = lambda: None) -> Any:
+    def result(self, future: Future, meanwhile: Callable[[], None] | None = None) -> Any:
         self.wait([future], meanwhile)
         error = first_error([future])
         if isinstance(error, KilledWorker):
@@ -75,66 +109,59 @@ class Cluster:
             raise error
         return future.result()
 
+    def _workers(self) -> list[Worker]:
+        return list_workers(self.client, self._address)
+
+    @contextmanager
+    def _preferring(self, suits: Callable[[Worker], bool]) -> Iterator[None]:
+        chosen = [worker.address for worker in self._workers() if suits(worker)] if self._placement.placed else []
+        with annotate(workers=chosen, allow_other_workers=True) if chosen else ExitStack():
+            yield
+
+    def _await(
+        self,
+        is_over: Callable[[Sequence[Worker]], bool],
+        awaited: Callable[[], list[Any]],
+        needs_gpu: bool,
+        meanwhile: Callable[[], None] | None = None,
+    ) -> list[Worker]:
+        watch = StallWatch(self.client, 60 * self._stall_minutes, _kind(needs_gpu), may_be_endless=bool(meanwhile))
+        while True:
+            workers = self._workers()
+            for errand in self._errands:
+                errand.follow(workers)
+            if is_over(workers):
+                return workers
+            watch.check(workers, any(worker.has_gpu or not needs_gpu for worker in workers))
+            with self.client.as_current(), suppress(TimeoutError, CancelledError):
+                distributed.wait(awaited(), min(_POLL_SECONDS, watch.interval), "FIRST_COMPLETED")
+            if meanwhile:
+                meanwhile()
+
+
+def _kind(needs_gpu: bool) -> str:
+    return 'workers with the GPU resource (dask worker --resources "GPU=1")' if needs_gpu else "workers"
+
 
 @contextmanager
-def open_cluster(scheduler: str | None, workers: int | None, device: Device) -> Iterator[Cluster]:
-    """Connect to a scheduler, or else start workers on this machine and stop them afterwards."""
+def open_cluster(options: ClusterOptions, model: ModelRef, warn: Callable[[str], None]) -> Iterator[Cluster]:
+    """Connect to a scheduler, or else start workers on this machine and stop them afterwards.
+
+    GPUs are tried with `model`, and `warn` is told of each that goes unused.
+    """
     with plain_interrupts(), ExitStack() as stack:
-        address = scheduler or stack.enter_context(_local(workers, local_gpus(device)))
+        if not (address := options.scheduler):
+            gpus, unused = local_gpus(options.device)
+            if unused:
+                warn(unused)
+            address = stack.enter_context(local_cluster(options.workers, gpus))
         try:
-            cluster = Cluster(stack.enter_context(DaskTaskRunner(address=address, client_kwargs={"timeout": 15})))
+            runner = stack.enter_context(DaskTaskRunner(address=address, client_kwargs={"timeout": 15}))
+            cluster = Cluster(runner, Placement(options.device, model, warn), options.stall_minutes)
         except (OSError, ValueError) as error:
             raise NegfocusError(f"No Dask scheduler answers at {address} ({error}).") from None
-        _place(cluster, address, device)
+        cluster.muster(needs_gpu=options.device == "cuda")
         yield cluster
-
-
-def worker_specs(cpus: int, gpus: list[str]) -> dict[str, dict[str, Any]]:
-    """A resource is only a label, so each GPU worker is also pinned to its card."""
-    common = {"nthreads": 1, "host": "127.0.0.1", "memory_limit": 0, "dashboard_address": "127.0.0.1:0"}
-    own: dict[str, dict[str, Any]] = {f"cpu-{i}": {"env": {"CUDA_VISIBLE_DEVICES": ""}} for i in range(cpus)}
-    own |= {f"gpu-{gpu}": {"env": {"CUDA_VISIBLE_DEVICES": gpu}, "resources": {"GPU": 1}} for gpu in gpus}
-    return {name: {"cls": Nanny, "options": common | options} for name, options in own.items()}
-
-
-@contextmanager
-def _local(workers: int | None, gpus: list[str]) -> Iterator[str]:
-    cpus = workers or max(1, min(CPU_COUNT - len(gpus), MEMORY_LIMIT // WORKER_BYTES))
-    scheduler = {"host": "127.0.0.1", "port": 0, "dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    settings = {
-        "temporary-directory": tempfile.gettempdir(),
-        "distributed.scheduler.allowed-failures": 0,  # the flow retries, and finds the input at fault
-        "distributed.worker.preload": ["negfocus_flows.runtime.worker_setup"],
-        # Nobody watches this cluster's dashboard, and its monitors would take time from the work.
-        "distributed.worker.profile.enabled": False,
-        "distributed.admin.tick.interval": "500ms",
-        "distributed.admin.system-monitor.interval": "5s",
-        # Dask's own setting makes glibc map every tensor afresh, and page faults then take a quarter of the time.
-        "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
-        "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
-        "distributed.nanny.pre-spawn-environ.MALLOC_TOP_PAD_": 64 << 20,
-    }
-    with (
-        dask.config.set(settings),
-        SpecCluster(
-            worker_specs(cpus, gpus), {"cls": Scheduler, "options": scheduler}, silence_logs=logging.CRITICAL
-        ) as cluster,
-    ):
-        yield cluster.scheduler_address
-
-
-def _place(cluster: Cluster, address: str, device: Device) -> None:
-    deadline = time.monotonic() + _JOIN_SECONDS
-    while not cluster.workers(gpu=device == "cuda" or None):
-        if time.monotonic() > deadline:
-            wanted = 'with the GPU resource (dask worker --resources "GPU=1")' if device == "cuda" else "at all"
-            raise NegfocusError(f"The Dask cluster at {address} has no workers {wanted}.")
-        time.sleep(0.5)
-    if device != "cpu" and (labelled := list(cluster.workers(gpu=True))):
-        blind = [worker for worker, gpus in cluster.client.run(count_gpus, workers=labelled).items() if not gpus]
-        if blind and device == "cuda":
-            raise NegfocusError(f"The worker {blind[0]} has the GPU resource, but torch sees no GPU there.")
-        cluster.placed, cluster.device = True, "cpu" if blind else "cuda"
 
 
 def first_error(chain: list[Future]) -> BaseException | None:

@@ -1,32 +1,19 @@
-"""A Prefect server that lives exactly as long as the command that needs it."""
+"""The Prefect server that a command uses: the configured one, or else its own."""
 
+import gc
 import os
-import socket
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import IO
+from contextlib import ExitStack, contextmanager
 
 from negfocus.errors import NegfocusError
 from negfocus_flows.runtime.interrupts import plain_interrupts
-
-_START_SECONDS = 180
-_QUIET = {
-    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
-    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
-    "DO_NOT_TRACK": "1",
-    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",  # the server still gets every run's log
-    "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
-    "DASK_LOGGING__DISTRIBUTED": "critical",
-}
+from negfocus_flows.runtime.own_server import QUIET, OwnServer, own_server
+from negfocus_tasks.api import bypass_proxy, connection, server_obstacle
 
 
 def configured_api() -> str | None:
     """The server named by `PREFECT_API_URL` or a Prefect profile. Call this before anything imports Prefect."""
-    for name, value in _QUIET.items():
-        os.environ.setdefault(name, value)
+    _be_quiet()
     from prefect.settings import get_current_settings
 
     return get_current_settings().api.url
@@ -41,16 +28,59 @@ def prefect_api(
     With an `address`, ours is a full server with its UI, scheduler and the usual database. Without, it is a bare API on
     loopback whose records are thrown away.
     """
-    if url := configured_api():
-        _check_reachable(url)
-        yield url
-        return
-    from prefect.settings import temporary_settings
-
-    with plain_interrupts(), _own_server(address, meanwhile) as url, temporary_settings({"api.url": url}):
-        os.environ["PREFECT_API_URL"] = url  # for workers and flow runs, which would each start a server otherwise
+    _be_quiet()
+    with plain_interrupts(), ExitStack() as stack:
+        # Reading Prefect's profiles takes seconds of imports, so a throwaway server is started on the chance of it.
+        wanted = not (configured_api() if address else os.environ.get("PREFECT_API_URL"))
+        own = stack.enter_context(own_server(address)) if wanted else None
+        with _collector_paused():
+            meanwhile()
+            url = configured_api()
+        if own and not url:
+            url = stack.enter_context(_using(own))
+        else:
+            stack.close()
+        assert url
+        if (address or not own or url != own.url) and (
+            obstacle := server_obstacle(connection(), "Start it, or unset PREFECT_API_URL.")
+        ):
+            raise NegfocusError(obstacle)
         try:
             yield url
+        except NegfocusError:
+            raise
+        except Exception:
+            if obstacle := server_obstacle(connection(), "What was written is kept. Run again when it is back."):
+                raise NegfocusError(obstacle) from None
+            raise
+
+
+def _be_quiet() -> None:
+    for name, value in QUIET.items():
+        os.environ.setdefault(name, value)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Collecting garbage takes nearly half of the imports' time otherwise."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def _using(server: OwnServer) -> Iterator[str]:
+    from prefect.settings import temporary_settings
+
+    server.await_start()
+    bypass_proxy(server.url)
+    with temporary_settings({"api.url": server.url}):
+        os.environ["PREFECT_API_URL"] = server.url  # for flow runs, which would each start a server otherwise
+        try:
+            yield server.url
         finally:
             del os.environ["PREFECT_API_URL"]
             _finish_sending()
@@ -63,52 +93,3 @@ def _finish_sending() -> None:
 
     APILogWorker.drain_all(timeout=10)
     EventsWorker.drain_all(timeout=10)
-
-
-def _check_reachable(url: str) -> None:
-    from prefect import get_client
-
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            raise NegfocusError(
-                f"The Prefect server at {url} does not answer ({error}). Start it, or unset PREFECT_API_URL."
-            )
-
-
-@contextmanager
-def _own_server(address: tuple[str, int] | None, meanwhile: Callable[[], object]) -> Iterator[str]:
-    host, port = address or ("127.0.0.1", 0)
-    try:
-        listener = socket.create_server((host, port))
-    except (OSError, OverflowError) as error:
-        raise NegfocusError(f"Cannot listen on {host}:{port} ({error}). Choose another --port.") from None
-    url = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{listener.getsockname()[1]}/api"
-    # -P keeps the working folder off the path. In its own session, Ctrl-C spares it until the run has reported.
-    command = [sys.executable, "-P", "-m", f"{__package__}.server_process", str(listener.fileno())]
-    with tempfile.TemporaryFile() as log:
-        with listener:
-            server = subprocess.Popen(
-                [*command, "full" if address else "bare"],
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                pass_fds=[listener.fileno()],
-                start_new_session=True,
-            )
-        with server:  # leaving closes its standard input, which is its signal to stop
-            meanwhile()
-            _await(url, log)
-            yield url
-
-
-def _await(url: str, log: IO[bytes]) -> None:
-    """The socket is listening already, so one request waits until the server answers it or dies."""
-    import httpx
-
-    try:
-        httpx.get(f"{url}/health", timeout=_START_SECONDS, trust_env=False).raise_for_status()
-    except httpx.HTTPError:
-        log.seek(0)
-        raise NegfocusError(
-            f"The Prefect server did not start.\n{log.read()[-2000:].decode(errors='replace')}"
-        ) from None

@@ -8,6 +8,7 @@ import psutil
 import pyarrow.parquet as pq
 import pytest
 
+from benchmarks.commands import is_worker
 from tests.running import all_gone, articles, content, eventually, rows, run, run_ids, started
 
 SHARDS = ["--shard-mb", 0.015, "--workers", 1]
@@ -44,10 +45,12 @@ def test_every_kind_of_death_is_survived(annotate, api, news, tmp_path):
     finished = run_ids(out)
     assert 0 < len(finished) < 1000
 
-    with started(*command, log=log, env=api) as process:
+    with started(*command, log=log) as process:
         another_shard()
-        workers = [child for child in psutil.Process(process.pid).children() if "spawn_main" in str(child.cmdline())]
-        workers[0].kill()
+        family = psutil.Process(process.pid).children(recursive=True)
+        next(filter(is_worker, family)).kill()
+        [server] = [child for child in family if "server_process" in str(child.cmdline())]
+        server.kill()
         assert process.wait(300) == 0, log.read_text()
 
     annotate(news, tmp_path / "clean")

@@ -90,7 +90,7 @@ def test_inference_goes_to_gpu_workers_and_the_rest_to_the_others(annotate, sche
     assert {worker for step, worker in steps if step == "infer"} == {"gpu"}
     assert steps >= {(step, "cpu") for step in ("read", "parse", "write")}  # an idle GPU worker may steal a few
     assert len(rows(out, "negations")) == 65 and last_run(out)["shards"] > 3
-    assert "no GPU that torch can use" in summary
+    assert "has the GPU resource, but torch sees no GPU" in summary
 
 
 def test_cuda_on_workers_without_a_gpu_is_an_error(annotate, news, out):

@@ -5,7 +5,7 @@ import venv
 
 import pytest
 
-from negfocus_flows.runtime.cluster import worker_specs
+from negfocus_flows.runtime.local import worker_specs
 from tests.running import ROOT, free_port, rows, run
 
 
