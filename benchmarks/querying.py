@@ -30,6 +30,7 @@ SHARD_NEGATIONS, SHARD_DOCUMENTS = 14_000, 4_000  # what 16 MB of news gives
 VERBS = "be have know want say make go give get take comment respond see disclose expect pay believe allow".split()
 FOCUS_ROLES = {"ARG1": 40, "V": 22, "ARG2": 17, "ARGM-TMP": 8, "ARGM-MNR": 5, "ARG0": 4, "ARGM-ADV": 3, "ARGM-LOC": 1}
 KINDS = {None: 35, "open": 28, "restricted": 14, "antonym": 9, "temporal": 7, "scalar": 5, "contrast": 2}
+FIELDS = ["outlet", "section", "author"]
 COUNT = "SELECT focus_role, count(*) FROM negations GROUP BY ALL"
 QUERIES = {
     "verb, first rows": ["--verb", "disclose"],
@@ -98,6 +99,10 @@ class Language:
             "affirmative": kind and f"{parts['ARG0']} {verb} something, but not {parts[focus_role]}.",
             "affirmative_kind": kind,
             "subject": parts["ARG0"],
+            "cue_kind": self.pick({"verbal": 70, "argument": 16, "lexical": 8, "approximate": 3, "preposition": 3}),
+            "speaker": self.phrase(1, 3) if self.random.random() < 0.5 else None,
+            "before": self.phrase(8, 32) + ".",
+            "after": self.phrase(8, 32) + ".",
         }
 
 
@@ -106,7 +111,7 @@ def build(folder: Path, rows: int) -> None:
     language, numbers = Language(), np.random.default_rng(0)
     pool = pa.Table.from_pylist([language.negation() for _ in range(4 * SHARD_NEGATIONS)])
     titles = pa.array([language.phrase(6, 12) for _ in range(4 * SHARD_DOCUMENTS)])
-    sites = np.array([f"https://{word}.example.org/" for word in language.words[500:800]])
+    outlets = np.array(["Post", "Gazette", *language.words[500:800]])
     shards = -(-rows // SHARD_NEGATIONS)
 
     def ids(count: int) -> pa.Array:
@@ -122,13 +127,18 @@ def build(folder: Path, rows: int) -> None:
         owners = np.sort(numbers.integers(size, size=count))
         title = titles.take(numbers.permutation(len(titles))[:size])
         day = np.datetime64(datetime.date(2024, 7, 1)) + 730 * shard // shards
-        site = pa.array(sites[numbers.zipf(1.3, size) % len(sites)])
+        outlet = pa.array(outlets[numbers.zipf(1.3, size) % len(outlets)])
+        labels = np.stack([outlet, numbers.choice(language.words[100:112], size), numbers.choice(language.words, size)])
+        meta = pa.MapArray.from_arrays(range(0, 3 * size + 1, 3), FIELDS * size, labels.T.ravel().tolist())
         article = {
             "document_key": ids(size),
             "doc_id": pa.array([f"{shard}-{number}" for number in range(size)]),
             "source": pa.repeat(f"news/{day}.jsonl.gz", size),
             "title": title,
-            "url": pc.binary_join_element_wise(site, pc.replace_substring(title, " ", "-"), ""),
+            "url": pc.binary_join_element_wise(
+                "https://", outlet, ".example.org/", pc.replace_substring(title, " ", "-"), ""
+            ),
+            "meta": meta,
             "published": pa.array(day - numbers.integers(3, size=size)),
             "model_version": pa.repeat("synthetic", size),
             "run_id": pa.repeat("synthetic", size),
@@ -136,7 +146,8 @@ def build(folder: Path, rows: int) -> None:
         copied = np.where(numbers.random(size) < 0.1, numbers.integers(size, size=size), np.arange(size))
         words = numbers.integers(100, 1200, size)
         counts = {"words": words, "sentences": words // 22, "negations": np.bincount(owners, minlength=size)}
-        write("documents", shard, article | counts | {"text_hash": ids(size).take(copied)}, size)
+        text_hash = ids(size)
+        write("documents", shard, article | counts | {"text_hash": text_hash, "story": text_hash.take(copied)}, size)
         drawn = pool.take(numbers.permutation(len(pool))[:count])
         negations = {name: drawn[name] for name in drawn.column_names} | {"negation_id": ids(count)}
         write("negations", shard, negations | {name: column.take(owners) for name, column in article.items()}, count)

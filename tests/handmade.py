@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import re
+from dataclasses import replace
 
 import fsspec
 import pyarrow as pa
@@ -14,7 +15,7 @@ from negfocus_storage.parquet import to_parquet
 from negfocus_storage.schema import SCHEMAS
 
 
-def negation(marked, focus_role, lemma=None, confidence=0.9, affirmative=None, kind=None):
+def negation(marked, focus_role, lemma=None, confidence=0.9, affirmative=None, kind=None, **more):
     """`marked` gives each part as ⟦LABEL words⟧: the roles, the verb V and the cue NEG."""
     sentence, spans = "", {}
     for plain, label, words in re.findall(r"([^⟦]*)(?:⟦(\S+) ([^⟧]*)⟧)?", marked):
@@ -25,7 +26,7 @@ def negation(marked, focus_role, lemma=None, confidence=0.9, affirmative=None, k
     cue, verb, focus = spans.pop("NEG"), spans["V"], spans[focus_role]
     before = Span(min(spans.values()).start, len(sentence[: cue.start].rstrip()))
     scope = tuple(span for span in (before, Span(cue.end + 1, max(spans.values()).end)) if span.start < span.end)
-    return Negation(
+    plain = Negation(
         sentence=sentence,
         sentence_start=0,
         cue=cue.of(sentence),
@@ -50,11 +51,12 @@ def negation(marked, focus_role, lemma=None, confidence=0.9, affirmative=None, k
         affirmative_reason="written by hand",
         runners_up=(RunnerUp("V", verb.of(sentence), 0.07),),
     )
+    return replace(plain, **more)
 
 
-def article(*negations, date=None, source="news/a.jsonl", title=None, url=None, words=100):
+def article(*negations, date=None, source="news/a.jsonl", title=None, url=None, words=100, **more):
     published = date and datetime.date.fromisoformat(date)
-    return {"source": source, "title": title, "url": url, "published": published, "words": words}, negations
+    return {"source": source, "title": title, "url": url, "published": published, "words": words} | more, negations
 
 
 def write_table(dataset, table, rows, name="part-000000", metadata=None):
@@ -64,16 +66,16 @@ def write_table(dataset, table, rows, name="part-000000", metadata=None):
     filesystem.pipe_file(f"{folder}/{name}.parquet", to_parquet(pa.Table.from_pylist(rows, schema)))
 
 
-def write_dataset(dataset, articles, rejects=()):
+def write_dataset(dataset, articles, rejects=(), runs=()):
     """Every article has the same doc_id, and every table also has a file without rows."""
     documents, negations = [], []
     for number, (fields, found) in enumerate(articles):
-        fields = fields | {"document_key": f"d{number}", "doc_id": "1"}
+        fields = {"document_key": f"d{number}", "doc_id": "1", "run_id": "r1"} | fields
         text_hash = hashlib.sha256(repr(found or number).encode()).hexdigest()
-        documents.append(fields | {"text_hash": text_hash, "negations": len(found)})
+        documents.append({"text_hash": text_hash, "story": text_hash, "negations": len(found)} | fields)
         negations += [fields | item.to_row() | {"negation_id": f"d{number}-{i}"} for i, item in enumerate(found)]
     started = datetime.datetime(2026, 4, 1, 2, 30, tzinfo=datetime.UTC)
-    runs = [{"run_id": "r1", "status": "completed", "started": started, "model_version": "handmade"}]
+    runs = runs or [{"run_id": "r1", "status": "completed", "started": started, "model_version": "handmade"}]
     for table, rows in {"negations": negations, "documents": documents, "rejects": rejects, "runs": runs}.items():
         write_table(dataset, table, list(rows))
         write_table(dataset, table, [], "part-000001")
@@ -110,4 +112,45 @@ NEWS = [
     article(BANK, BANKERS, date="2026-03-31", title="Bank in arrears", url="http://example.org/bank", words=200),
     article(GROCER, source="news/b.jsonl"),
     article(date="2026-01-05", title="All is well", words=500),
+]
+
+CLINICS = negation(
+    "⟦ARG0 It⟧ will ⟦NEG not⟧ ⟦V close⟧ ⟦ARG1 clinics⟧ ⟦ARGM-TMP until 2028⟧, the ministry said.",
+    "ARGM-TMP",
+    affirmative="It will close clinics in 2028.",
+    kind="restricted",
+    speaker="the ministry",
+    affirmative_confidence=0.93,
+    instead="shorter hours",
+    open_reading="It will close clinics [at some time], but not until 2028.",
+    before="Villages are worried.",
+    after="It plans shorter hours first.",
+)
+CLINICS_WITH_DATELINE = negation(
+    "PORT (Wire) - ⟦ARG0 It⟧ will ⟦NEG not⟧ ⟦V close⟧ ⟦ARG1 clinics⟧ ⟦ARGM-TMP until 2028⟧ — the ministry said",
+    "ARGM-TMP",
+    speaker="The Ministry",
+)
+WRONGDOING = negation(
+    "⟦ARG0 The ministry⟧ ⟦NEG denied⟧ any ⟦V wrongdoing⟧.",
+    "V",
+    cue_kind="lexical",
+    speaker="The ministry",
+    sentence_start=200,
+)
+QUESTION = negation("Did ⟦ARG0 Müller⟧ ⟦NEG not⟧ ⟦V know⟧?", "V", mood="question", speaker="a juror")
+# One story in four articles, of which the earliest lacks the second denial, and one other story.
+WIRE = [
+    article(CLINICS_WITH_DATELINE, WRONGDOING, date="2026-03-04", story="s", meta={"Outlet": "Gazette"}, run_id="r2"),
+    article(
+        CLINICS,
+        date="2026-03-03",
+        story="s",
+        title="Clinics stay open",
+        url="https://wire.example.org/1",
+        meta={"outlet": "Wire", "section": "Health; Politics"},
+    ),
+    article(CLINICS, WRONGDOING, date="2026-03-05", story="s", url="https://www.post.example/1", run_id="r3"),
+    article(CLINICS, date="2026-03-06", story="s", meta={"publication": "GAZETTE"}, run_id="r3"),
+    article(QUESTION, date="2026-03-09", meta={"outlet": "Gazette", "Section": "Courts"}, run_id="r2"),
 ]

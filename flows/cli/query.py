@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
+from negfocus.errors import NegfocusError
 from negfocus_flows.cli.filters import Dataset, with_filters
 from negfocus_flows.cli.interrupt import ended_by_ctrl_c
 from negfocus_storage.query.filters import Filters
 
 _PREVIEW_ROWS = 20
-_PREVIEW = f"SELECT published, sentence, focus_text, affirmative FROM negations LIMIT {_PREVIEW_ROWS}"
+_PREVIEW = ["published", "speaker", "sentence", "focus_text", "affirmative"]
 
 
 class Format(StrEnum):
@@ -30,18 +31,29 @@ def query(
         typer.Argument(help="DuckDB SQL over negations, documents, rejects and runs. Leave it out to list negations."),
     ] = None,
     output: Annotated[Format, typer.Option("--format", help="How to print the rows.")] = Format.TABLE,
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,...", help="What to list: columns, the input's fields, statement or carried_by."),
+    ] = None,
     *,
     filters: Filters,
 ) -> None:
     """Query a dataset with filters, SQL or both."""
     from negfocus_storage.query.answers import ask
-    from negfocus_storage.query.formats import write_csv, write_json, write_table
+    from negfocus_storage.query.formats import write_csv, write_json
+    from negfocus_storage.query.listing import list_negations
+    from negfocus_storage.query.table import write_table
 
     is_preview = sql is None and output is Format.TABLE
     if sql is None:
-        sql = _PREVIEW if is_preview else "FROM negations"
+        names = _default_columns(output, filters.unique) if columns is None else _split(columns)
+        asked = list_negations(dataset, names, filters, _PREVIEW_ROWS if is_preview else None)
+    elif columns is None:
+        asked = ask(dataset, sql, filters)
+    else:
+        raise NegfocusError("--columns cannot be given with SQL. Name the columns after SELECT.")
     try:
-        with ended_by_ctrl_c(), ask(dataset, sql, filters) as answer:
+        with ended_by_ctrl_c(), asked as answer:
             if output is Format.TABLE:
                 write_table(answer, sys.stdout, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
             else:
@@ -52,4 +64,19 @@ def query(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return
     if is_preview and sys.stdout.isatty():
-        print(f"\nUp to {_PREVIEW_ROWS} rows are shown. Add --format csv for every row and column.", file=sys.stderr)
+        print(f"\nUp to {_PREVIEW_ROWS} rows are shown. Add --format csv for every row.", file=sys.stderr)
+
+
+def _default_columns(output: Format, unique: bool) -> list[str]:
+    from negfocus_storage.query.listing import CARRIERS, STORED
+
+    if output is Format.TABLE:
+        return _PREVIEW + ["outlets"] * unique
+    renamed = {"scope_text": "statement"} if output is Format.CSV else {}
+    return [renamed.get(name, name) for name in STORED] + CARRIERS * unique
+
+
+def _split(columns: str) -> list[str]:
+    if not (names := [name.strip() for name in columns.split(",") if name.strip()]):
+        raise NegfocusError("--columns is empty. Give names with commas between them, such as speaker,sentence.")
+    return names

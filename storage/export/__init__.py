@@ -18,6 +18,7 @@ class Format:
     writer: str
     suffixes: tuple[str, ...]
     most_rows: int | None = None
+    with_carriers: bool = False  # the rows also have `copies`, `outlets` and `carried_by`
     whole_sentences: bool = False  # filters then choose sentences, since one that lacks a negation is mislabelled
     config: str | None = None  # the ending of a labelling config that is written too
 
@@ -27,7 +28,7 @@ class Format:
 
 
 FORMATS = {
-    "xlsx": Format("negfocus_storage.export.xlsx:write_xlsx", (".xlsx",), most_rows=1_048_575),
+    "xlsx": Format("negfocus_storage.export.xlsx:write_xlsx", (".xlsx",), most_rows=1_048_575, with_carriers=True),
     "spacy": Format("negfocus_storage.export.docbin:write_docbin", (".spacy",), whole_sentences=True),
     "conll": Format("negfocus_storage.export.conll:write_conll", (".conll", ".txt", ".tsv"), whole_sentences=True),
     "label-studio": Format(

@@ -10,10 +10,10 @@ from negfocus.errors import NegfocusError
 from negfocus_storage.export import FORMATS, Row
 from negfocus_storage.query.answers import answer_to
 from negfocus_storage.query.filters import Filters
+from negfocus_storage.query.listing import NEWEST_FIRST
+from negfocus_storage.query.stories import with_carriers
 from negfocus_storage.query.views import open_views
 from negfocus_storage.saving import check_suffix, saving
-
-_ORDER = "published DESC NULLS LAST, document_key, sentence_start, verb_start, cue_start"
 
 
 def write_export(dataset: str, format_name: str, out: str, filters: Filters | None = None) -> int:
@@ -26,10 +26,12 @@ def write_export(dataset: str, format_name: str, out: str, filters: Filters | No
             raise NegfocusError(
                 f"More than {most:,} negations match, which is all that {format_name} holds. Add a filter."
             )
+        if chosen.with_carriers:
+            negations = f"({with_carriers(connection, negations)})"
 
         def rows() -> Iterator[Row]:
             nonlocal count
-            for row in answer_to(connection, f"FROM {negations} ORDER BY {_ORDER}").records():
+            for row in answer_to(connection, f"FROM {negations} ORDER BY {NEWEST_FIRST}").records():
                 count += 1
                 yield row
 

@@ -1,12 +1,15 @@
 """The common questions, as conditions on the dataset's views."""
 
 import datetime
-import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from negfocus.display.glossary import KINDS, ROLES
 from negfocus.errors import NegfocusError
+from negfocus.negation import CUE_KINDS, MOODS
+from negfocus_storage.query.fields import field_sql
+from negfocus_storage.query.wording import has_phrases, search_terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,68 +20,122 @@ class Condition:
     value: Any
     sql: str
     description: str
-    tables: tuple[str, ...] = ("negations",)
+    articles_sql: str | None = None  # for `documents`, where the condition is about whole articles
 
 
 @dataclass(frozen=True, slots=True)
 class Filters:
     """A row must pass every filter that is set, and any one of a filter's values."""
 
-    verbs: tuple[str, ...] = ()
+    searches: Sequence[str] = ()
+    speakers: Sequence[str] = ()
     subject: str | None = None
-    focus_roles: tuple[str, ...] = ()
-    kinds: tuple[str, ...] = ()
+    verbs: Sequence[str] = ()
+    cue_kinds: Sequence[str] = ()
+    moods: Sequence[str] = ()
+    focus_roles: Sequence[str] = ()
+    kinds: Sequence[str] = ()
+    min_confidence: float | None = None
+    where: Sequence[str] = ()  # FIELD=VALUE
     since: datetime.date | None = None
     until: datetime.date | None = None
-    min_confidence: float | None = None
+    new_since: str | None = None  # a run or a time
     unique: bool = False
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
             raise NegfocusError(f"--since {self.since} is after --until {self.until}, so nothing can match. Swap them.")
-        if self.subject is not None and not self.subject.strip():
-            raise NegfocusError("--subject is empty. Give a word or a phrase.")
+        self.conditions()
+
+    @property
+    def seeks_words(self) -> bool:
+        return bool(self.searches or self.speakers or self.subject)
+
+    @property
+    def fields(self) -> dict[str, list[str]]:
+        """The values that `where` allows, by the field's name in lower case."""
+        found: dict[str, list[str]] = {}
+        for given in self.where:
+            name, _, value = map(str.strip, given.partition("="))
+            if not (name and value):
+                raise NegfocusError(f"--where {given} is not FIELD=VALUE, such as outlet=Gazette.")
+            found.setdefault(name.lower(), []).append(value)
+        return found
 
     def conditions(self) -> list[Condition]:
         """Every filter but `unique`, which compares rows with one another."""
-        dated = ("negations", "documents")
-        found = []
-        if self.verbs:
-            found.append(_one_of("verb_lemma", [verb.strip().lower() for verb in self.verbs], "verb"))
-        if self.subject:
-            words = r"[\s\pZ]+".join(map(re.escape, self.subject.split()))
-            pattern = rf"(?i)(^|[^\pL\pN]){words}($|[^\pL\pN])"
-            rough = "%".join(["", *self.subject.split(), ""])  # rules out most rows, and faster than the pattern
-            sql = (
-                "if(subject ILIKE getvariable('subject')[1], regexp_matches(subject, getvariable('subject')[2]), false)"
-            )
-            found.append(Condition("subject", [rough, pattern], sql, f"subject has “{self.subject}”"))
-        if self.focus_roles:
-            found.append(_one_of("focus_role", [_role(role) for role in self.focus_roles], "focus role"))
-        if self.kinds:
-            kinds = _one_of("affirmative_kind", [_kind(kind) for kind in self.kinds], "kind of alternative")
-            found.append(
-                replace(kinds, sql=f"({kinds.sql} OR affirmative_kind IS NULL)") if "none" in kinds.value else kinds
-            )
-        if self.since:
-            sql = "published >= getvariable('since')"
-            found.append(Condition("since", self.since, sql, f"published from {self.since}", dated))
-        if self.until:
-            sql = "published <= getvariable('until')"
-            found.append(Condition("until", self.until, sql, f"published up to {self.until}", dated))
-        if self.min_confidence is not None:
-            sql = "focus_confidence >= getvariable('confidence')"
-            found.append(Condition("confidence", self.min_confidence, sql, f"confidence ≥ {self.min_confidence:g}"))
-        return found
+        return [*self._on_negations(), *self._on_articles()]
 
     def descriptions(self) -> list[str]:
-        return [condition.description for condition in self.conditions()] + ["no syndicated copies"] * bool(self.unique)
+        return [condition.description for condition in self.conditions()] + ["wire copies folded"] * self.unique
+
+    def _on_negations(self) -> Iterator[Condition]:
+        if self.searches:
+            yield _has_words("sentence", "--search", self.searches, list(map(search_terms, self.searches)))
+        if self.speakers:
+            yield _has_words("speaker", "--speaker", self.speakers, [[name] for name in self.speakers])
+        if self.subject is not None:
+            yield _has_words("subject", "--subject", [self.subject], [[self.subject]])
+        if self.verbs:
+            yield _one_of("verb_lemma", [verb.strip().lower() for verb in self.verbs], "verb")
+        if self.cue_kinds:
+            yield _one_of("cue_kind", _among("--cue-kind", self.cue_kinds, "kind of cue", CUE_KINDS), "kind of cue")
+        if self.moods:
+            yield _one_of("mood", _among("--mood", self.moods, "mood", MOODS), "mood")
+        if self.focus_roles:
+            yield _one_of("focus_role", [_role(role) for role in self.focus_roles], "focus role")
+        if self.kinds:
+            label = "kind of alternative"
+            kinds = _one_of("affirmative_kind", _among("--kind", self.kinds, label, KINDS), label)
+            yield replace(kinds, sql=f"({kinds.sql} OR affirmative_kind IS NULL)") if "none" in kinds.value else kinds
+        if self.min_confidence is not None:
+            sql = "focus_confidence >= getvariable('confidence')"
+            yield Condition("confidence", self.min_confidence, sql, f"confidence ≥ {self.min_confidence:g}")
+
+    def _on_articles(self) -> Iterator[Condition]:
+        for number, (name, values) in enumerate(self.fields.items()):
+            yield _field_is(f"field_{number}", name, values)
+        if self.since:
+            sql = "published >= getvariable('since')"
+            yield Condition("since", self.since, sql, f"published from {self.since}", sql)
+        if self.until:
+            sql = "published <= getvariable('until')"
+            yield Condition("until", self.until, sql, f"published up to {self.until}", sql)
+        if self.new_since is not None:
+            sql = "run_id IN (FROM internal.new_runs)"
+            description = "found by the last run" if self.new_since == "last" else f"new since {self.new_since}"
+            yield Condition("new_since", self.new_since, sql, description, sql)
+
+
+def _has_words(column: str, flag: str, given: Sequence[str], choices: list[list[str]]) -> Condition:
+    if not all("".join(phrases).strip() for phrases in choices):
+        raise NegfocusError(f"{flag} is empty. Give a word or a phrase.")
+    sql, patterns = has_phrases(column, column, choices)
+    return Condition(column, patterns, sql, f"{column} has {' or '.join(f'“{words}”' for words in given)}")
+
+
+def _field_is(variable: str, name: str, values: list[str]) -> Condition:
+    field = field_sql(name, f"getvariable('{variable}')[1]")
+    sql = " OR ".join(
+        f"contains('; ' || lower({field}) || '; ', '; ' || lower(getvariable('{variable}')[{number + 2}]) || '; ')"
+        for number in range(len(values))
+    )
+    # There are fewer articles than negations, and a map is slow to read.
+    keys = "hash(document_key) IN (SELECT hash(document_key) FROM internal.chosen_documents)"
+    return Condition(variable, [name, *values], keys, f"{name}: {' or '.join(values)}", f"({sql})")
 
 
 def _one_of(column: str, values: list[str], label: str) -> Condition:
     # DuckDB skips row groups for an IN list, but not for a list-valued variable.
     items = ", ".join(f"getvariable('{column}')[{number + 1}]" for number in range(len(values)))
     return Condition(column, values, f"{column} IN ({items})", f"{label}: {' or '.join(values)}")
+
+
+def _among(flag: str, values: Sequence[str], label: str, known: Collection[str]) -> list[str]:
+    for value in values:
+        if value.lower() not in known:
+            raise NegfocusError(f"{flag} {value} is not a {label}. Give one of: {', '.join(known)}.")
+    return [value.lower() for value in values]
 
 
 def _role(given: str) -> str:
@@ -89,9 +146,3 @@ def _role(given: str) -> str:
         known = ", ".join(f"{label} ({plain})" for label, plain in ROLES.items())
         raise NegfocusError(f"--focus-role {given} is not a role. Give a label or its plain name: {known}.")
     return names[name] if name == given.upper() else f"C-{names[name]}"
-
-
-def _kind(given: str) -> str:
-    if given.lower() not in KINDS:
-        raise NegfocusError(f"--kind {given} is not a kind of alternative. Give one of: {', '.join(KINDS)}.")
-    return given.lower()

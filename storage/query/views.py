@@ -9,24 +9,23 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from negfocus.errors import NegfocusError
+from negfocus_storage.query.fields import MACROS, check_field
 from negfocus_storage.query.files import attach_files
 from negfocus_storage.query.filters import Filters
+from negfocus_storage.query.runs import choose_new_runs
+from negfocus_storage.query.stories import fold_copies
 from negfocus_storage.schema import FORMAT_1_DEFAULTS, FORMAT_KEY, FORMAT_VERSION, SCHEMAS
 
 _CHECKED_FILES = 8
 
-# Every article but the earliest with its text. Sorting them all is costly, so those that may be copies are found first.
-_COPIES = """
-CREATE TABLE internal.copies AS
-SELECT document_key FROM documents
-WHERE hash(text_hash) IN (SELECT hash(text_hash) FROM documents GROUP BY ALL HAVING count(*) > 1)
-QUALIFY row_number() OVER (PARTITION BY text_hash ORDER BY published NULLS LAST, source, document_key) > 1
-"""
-
 
 @contextmanager
 def open_views(dataset: str, filters: Filters | None = None) -> Iterator[DuckDBPyConnection]:
-    """Dates and `unique` narrow `documents` and `negations`; the other filters narrow only `negations`."""
+    """Filters on whole articles narrow `documents` and `negations`, and the others only `negations`.
+
+    The schema `internal` has each table with its rows' `filename`: as `all_` unfiltered, as `chosen_` filtered but with
+    its wire copies, and as `kept_` with the rows of the public view.
+    """
     with duckdb.connect() as connection:
         # DuckDB makes this folder only if it runs out of memory. Its default lies in the working directory.
         connection.execute("SET temp_directory = ?", [f"{gettempdir()}/negfocus-{uuid4()}"])
@@ -60,7 +59,7 @@ def _has_older_format(connection: DuckDBPyConnection, dataset: str, files: dict[
 
 def _rows(connection: DuckDBPyConnection, table: str, older: bool) -> str:
     """SQL for all of a table's rows, with today's columns."""
-    scan = f"FROM read_parquet(getvariable('{table}_files'), filename = true, hive_partitioning = false"
+    scan = f"SELECT *, filename, file_index FROM read_parquet(getvariable('{table}_files'), hive_partitioning = false"
     if not older:
         return f"{scan})"
     connection.from_arrow(SCHEMAS[table].empty_table()).create(f"internal.no_{table}")
@@ -69,34 +68,39 @@ def _rows(connection: DuckDBPyConnection, table: str, older: bool) -> str:
         for name in SCHEMAS[table].names
     ]
     return (
-        f"SELECT {', '.join(columns)}, filename "
+        f"SELECT {', '.join(columns)}, filename, file_index "
         f"FROM (FROM internal.no_{table} UNION ALL BY NAME {scan}, union_by_name = true))"
     )
 
 
 def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters, older: bool) -> None:
-    connection.execute("CREATE SCHEMA internal")
-    where: dict[str, list[str]] = {table: [] for table in SCHEMAS}
-    for condition in filters.conditions():
-        connection.execute(f"SET VARIABLE {condition.name} = ?", [condition.value])
-        for table in condition.tables:
-            where[table].append(condition.sql)
+    def publish(table: str, rows: str) -> None:
+        connection.execute(f"CREATE VIEW {table} AS SELECT * EXCLUDE (filename, file_index) FROM internal.{rows}")
 
-    rows = {table: _rows(connection, table, older) for table in SCHEMAS}
-
-    def create(table: str) -> None:
-        # Without the subquery, DuckDB moves a regular expression into the scan, where it is four times as slow.
-        connection.execute(
-            f"CREATE OR REPLACE VIEW internal.{table}_by_file AS "
-            f"FROM ({rows[table]}) WHERE {' AND '.join(where[table]) or 'true'};"
-            f"CREATE OR REPLACE VIEW {table} AS SELECT * EXCLUDE (filename) FROM internal.{table}_by_file"
-        )
-
+    connection.execute(f"CREATE SCHEMA internal; {MACROS}")
     for table, paths in files.items():
         connection.execute(f"SET VARIABLE {table}_files = ?", [paths])
-        create(table)
-    if filters.unique:
-        connection.execute(_COPIES)
-        for table in ("negations", "documents"):
-            where[table].append("document_key NOT IN (FROM internal.copies)")
-            create(table)
+        connection.execute(f"CREATE VIEW internal.all_{table} AS {_rows(connection, table, older)}")
+    for table in ("rejects", "runs"):
+        publish(table, f"all_{table}")
+    for name in filters.fields:
+        check_field(connection, "--where", name)
+    if filters.new_since is not None:
+        choose_new_runs(connection, filters.new_since)
+
+    conditions = filters.conditions()
+    for condition in conditions:
+        connection.execute(f"SET VARIABLE {condition.name} = ?", [condition.value])
+    where = {
+        "documents": [condition.articles_sql for condition in conditions if condition.articles_sql],
+        "negations": list(dict.fromkeys(condition.sql for condition in conditions)),
+    }
+    for table, parts in where.items():
+        rows = f"FROM internal.all_{table} WHERE {' AND '.join(parts) or 'true'}"
+        connection.execute(f"CREATE VIEW internal.chosen_{table} AS {rows}")
+
+    connection.execute("SET VARIABLE folds_all_articles = ?", [filters.unique and not where["documents"]])
+    folded = fold_copies(connection, filters.seeks_words) if filters.unique else {}
+    for table in where:
+        connection.execute(f"CREATE VIEW internal.kept_{table} AS {folded.get(table, f'FROM internal.chosen_{table}')}")
+        publish(table, f"kept_{table}")

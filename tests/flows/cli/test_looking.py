@@ -1,5 +1,6 @@
 """The commands that only look: explain, query and report."""
 
+import csv
 import json
 import os
 import re
@@ -13,14 +14,16 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from negfocus.errors import NegfocusError
 from negfocus_flows.cli import app
-from tests.handmade import BANK, NEWS, write_dataset
+from tests.handmade import BANK, NEWS, WIRE, write_dataset
 
 NEGFOCUS = Path(sys.executable).with_name("negfocus")
 MANUAL = (Path(__file__).parents[3] / "docs" / "querying.md").read_text(encoding="utf-8")
 EVERY_FILTER = shlex.split(
     "--verb pay --verb sell --subject bank --focus-role ARG1 --kind open "
-    "--since 2026-03-01 --until 2026-03-31 --min-confidence 0.5 --unique"
+    "--since 2026-03-01 --until 2026-03-31 --min-confidence 0.5 --unique "
+    "--search cafe --cue-kind verbal --mood assert --where outlet=example.org"
 )
 
 
@@ -46,6 +49,42 @@ def test_filters_alone_give_whole_rows(news):
     assert row.items() >= (BANK.to_row() | {"published": "2026-03-31"}).items()
 
 
+def test_csv_shows_the_scope_with_its_cue(news):
+    [row] = csv.DictReader(printed("query", news, "--format", "csv", "--search", "café").splitlines())
+    assert (row["statement"], "scope_text" in row) == ("The central bank didn’t pay the café", False)
+
+
+def test_columns_are_chosen_by_name(tmp_path):
+    arguments = ["--columns", "Speaker, section,outlet,copies,outlets,carried_by", "--unique", "--format", "csv"]
+    assert printed("query", write_dataset(tmp_path, WIRE), *arguments).splitlines() == [
+        "Speaker,section,outlet,copies,outlets,carried_by",
+        "a juror,Courts,Gazette,1,1,Gazette",
+        "the ministry,Health; Politics,Wire,4,3,Wire; Gazette; post.example",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--columns", 'sentence,x" FROM runs --'], "no article has a field called x.*The columns are: negation_id"),
+        (["--columns", ","], "is empty"),
+        (["FROM runs", "--columns", "sentence"], "cannot be given with SQL"),
+        (["--since", "March"], "--since March is not a date"),
+    ],
+)
+def test_a_mistaken_option_is_explained(news, arguments, message):
+    with pytest.raises(NegfocusError, match=message):
+        printed("query", news, *arguments)
+
+
+def test_a_month_is_taken_whole(news):
+    sql = "SELECT min(published), max(published) FROM documents"
+    assert printed("query", news, sql, "--since", "2026-03", "--until", "2026-03").split()[-2:] == [
+        "2026-03-01",
+        "2026-03-31",
+    ]
+
+
 def test_filters_narrow_what_sql_sees(news):
     sql = "SELECT count(*) AS n, (SELECT started FROM runs) AS started FROM negations"
     assert printed("query", news, sql, "--unique", "--format", "csv") == "n,started\n4,2026-04-01 02:30:00+00:00\n"
@@ -58,7 +97,7 @@ def test_a_query_plan_is_printed_as_drawn(news):
 def test_the_report_takes_the_same_filters(news, tmp_path):
     printed("report", news, "--out", str(tmp_path / "page.html"), *EVERY_FILTER)
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert (page.count("<li data-role"), page.count('class="chip"')) == (1, 8)
+    assert (page.count('"pieces":'), page.count('class="chip"')) == (1, 12)
 
 
 @pytest.mark.parametrize("command", re.findall(r"^negfocus ([^>\n]+)", MANUAL, re.MULTILINE))

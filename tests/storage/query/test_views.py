@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -6,7 +6,7 @@ from negfocus.errors import NegfocusError
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.views import open_views
 from negfocus_storage.schema import FORMAT_KEY, FORMAT_VERSION, SCHEMAS
-from tests.handmade import NEWS, write_dataset, write_table
+from tests.handmade import NEWS, WIRE, write_dataset, write_table
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +40,62 @@ def column(dataset, sql, filters=None):
         (Filters(verbs=("pay",), min_confidence=0.5), "d2-0"),
         (Filters(unique=True), "d1-0 d2-0 d2-1 d3-0"),
         (Filters(unique=True, since=date(2026, 2, 1)), "d0-0 d2-0 d2-1"),
+        (Filters(searches=("CAFE didn't",)), "d2-0"),
+        (Filters(searches=("coal", "bank paid")), "d2-1 d3-0"),
         (Filters(verbs=("x') OR true --",)), ""),
         (Filters(subject="é') OR true; \\ #~&"), ""),
     ],
 )
 def test_filters_keep_these_negations(news, filters, expected):
     assert column(news, "SELECT negation_id FROM negations", filters) == expected.split()
+
+
+@pytest.fixture(scope="module")
+def wire(tmp_path_factory):
+    runs = [
+        {"run_id": run_id, "command": command, "started": datetime(2026, 3, day, 2, tzinfo=UTC), "seconds": 3600}
+        for day, (run_id, command) in enumerate([("r1", None), ("r2", "annotate"), ("r3", None), ("r4", "forget")], 10)
+    ]
+    return write_dataset(tmp_path_factory.mktemp("wire"), WIRE, runs=runs)
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        (Filters(speakers=("juror", "nobody")), "d4-0"),
+        (Filters(searches=("muller",)), "d4-0"),
+        (Filters(cue_kinds=("Lexical",)), "d0-1 d2-1"),
+        (Filters(moods=("question", "imperative")), "d4-0"),
+        (Filters(where=("outlet=gazette",)), "d0-0 d0-1 d3-0 d4-0"),
+        (Filters(where=("Outlet = post.example", "outlet=Wire")), "d1-0 d2-0 d2-1"),
+        (Filters(where=("outlet=Gazette", "section=courts")), "d4-0"),
+        (Filters(where=("section=Politics",)), "d1-0"),
+        (Filters(where=("section=Pol",)), ""),
+        (Filters(where=("section=') OR true --",)), ""),
+        (Filters(new_since="r1"), "d0-0 d0-1 d2-0 d2-1 d3-0 d4-0"),
+        (Filters(new_since="r3"), ""),
+        (Filters(new_since="last"), "d2-0 d2-1 d3-0"),
+        (Filters(new_since="2026-03-12"), "d2-0 d2-1 d3-0"),
+        (Filters(new_since="2026-03-11T04:30+02:00", moods=("question",)), "d4-0"),
+        (Filters(new_since="2026-03-11T04:30", moods=("question",)), ""),
+        (Filters(unique=True), "d1-0 d4-0"),
+        (Filters(unique=True, where=("outlet=Gazette",)), "d0-0 d0-1 d4-0"),
+        (Filters(unique=True, speakers=("ministry",)), "d0-1 d1-0"),
+        (Filters(unique=True, searches=("wrongdoing",)), "d0-1"),
+    ],
+)
+def test_filters_keep_these_of_a_wire_story(wire, filters, expected):
+    assert column(wire, "SELECT negation_id FROM negations", filters) == expected.split()
+
+
+def test_a_mistyped_field_gets_the_names_of_the_others(wire):
+    with pytest.raises(NegfocusError, match=r"called sektion\. The input's fields are: outlet, .*section"):
+        column(wire, "SELECT 1", Filters(where=("sektion=Health",)))
+
+
+def test_articles_without_a_story_are_not_copies_of_one_another(tmp_path):
+    dataset = write_dataset(tmp_path, [(fields | {"story": None}, found) for fields, found in WIRE])
+    assert column(dataset, "SELECT count(*) FROM documents", Filters(unique=True)) == [5]
 
 
 def test_only_dates_and_copies_narrow_the_documents(news):
@@ -60,6 +110,12 @@ def test_only_dates_and_copies_narrow_the_documents(news):
         ({"kinds": ("opposite",)}, "opposite is not a kind.*antonym"),
         ({"since": date(2026, 2, 1), "until": date(2026, 1, 1)}, "is after --until"),
         ({"subject": " "}, "is empty"),
+        ({"searches": ('""',)}, "--search is empty"),
+        ({"cue_kinds": ("verb",)}, "verb is not a kind of cue.*lexical"),
+        ({"moods": ("sad",)}, "sad is not a mood.*assert"),
+        ({"where": ("Gazette",)}, "is not FIELD=VALUE"),
+        ({"where": ("desk=Health",)}, "no article has a field called desk"),
+        ({"new_since": "r9"}, "neither one run nor a time.*latest are: r1"),
     ],
 )
 def test_a_filter_that_cannot_match_is_explained(news, values, message):

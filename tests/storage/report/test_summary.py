@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.views import open_views
-from negfocus_storage.report.summary import SAMPLE_ROWS, Rate, summarise
+from negfocus_storage.report.summary import Rate, summarise
 from negfocus_storage.report.timeline import timeline
-from tests.handmade import BANK, BRIDGE, NEWS, write_dataset, write_table
+from tests.handmade import BANK, BRIDGE, NEWS, WIRE, write_dataset, write_table
 
 
-def summary_of(dataset, filters=None):
+def summary_of(dataset, filters=None, fields=()):
     with open_views(dataset, filters) as connection:
-        return summarise(connection)
+        return summarise(connection, fields)
 
 
 def test_the_figures_are_those_of_the_dataset(tmp_path):
@@ -33,15 +33,26 @@ def test_a_filtered_rate_is_over_all_the_words_read(tmp_path):
     assert (summary.total, summary.copies, len(summary.sample)) == (Rate(4, 900, 1), 0, 1)
 
 
-def test_the_sample_is_even_and_repeatable(tmp_path):
+def test_the_figures_are_broken_down_by_speaker_and_by_field(tmp_path):
+    summary = summary_of(write_dataset(tmp_path, WIRE), Filters(moods=("assert",)), ["outlet", "Section"])
+
+    assert summary.speakers == {"the ministry": 6}
+    outlets = {"GAZETTE": Rate(3, 300, 3), "post.example": Rate(1, 100, 2), "Wire": Rate(1, 100, 1)}
+    assert summary.fields["outlet"].rates == outlets
+    sections = {"Health": Rate(1, 100, 1), "Politics": Rate(1, 100, 1), "Courts": Rate(1, 100, 0)}
+    assert summary.fields["Section"].rates == sections
+
+
+def test_the_sample_is_even_and_repeatable(tmp_path, monkeypatch):
     """Half of the rows lie in one file, and half in so many small ones that only some of them are read."""
+    monkeypatch.setattr("negfocus_storage.report.summary.SAMPLE_ROWS", 1000)
     dataset = write_dataset(tmp_path, [])
     rows = {"big": [BRIDGE.to_row()] * 15_000} | {f"small-{number}": [BANK.to_row()] * 50 for number in range(300)}
     for name, found in rows.items():
         write_table(dataset, "negations", [row | {"negation_id": f"{name}-{i}"} for i, row in enumerate(found)], name)
     sample = summary_of(dataset).sample
 
-    assert len(sample) == SAMPLE_ROWS
+    assert len(sample) == 1000
     assert sum(row["verb_lemma"] == "pay" for row in sample) == pytest.approx(500, abs=70)
     assert summary_of(dataset).sample == sample
 

@@ -1,0 +1,42 @@
+"""The input's own fields, which `meta` keeps, and the outlet that they or a link name."""
+
+from typing import TYPE_CHECKING
+
+from negfocus.errors import NegfocusError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+OUTLET = "outlet"
+_OUTLET_FIELDS = (OUTLET, "publication", "publisher", "newspaper", "source.name", "source_name", "source", "site")
+_MOST_NAMED = 30
+
+# A field's name may be in any case. A list is stored with "; " between its items.
+MACROS = rf"""
+CREATE MACRO internal.named(meta, name) AS
+    map_values(meta)[list_position(list_transform(map_keys(meta), lambda key: lower(key)), name)];
+CREATE MACRO internal.host(url) AS
+    nullif(regexp_extract(lower(url), '^[a-z]+://(?:[^/?#]*@)?(?:www\.)?([^/?#]*)', 1), '');
+CREATE MACRO internal.outlet(meta, url) AS coalesce(
+    meta['{OUTLET}'], {", ".join(f"internal.named(meta, '{name}')" for name in _OUTLET_FIELDS)}, internal.host(url)
+);
+"""
+
+
+def field_sql(name: str, variable: str) -> str:
+    """SQL for an article's value of a field. `variable` is SQL for the name in lower case."""
+    if name.lower() == OUTLET:
+        return "internal.outlet(meta, url)"
+    return f"coalesce(meta[{variable}], internal.named(meta, {variable}))"
+
+
+def check_field(connection: "DuckDBPyConnection", flag: str, name: str, others: str = "") -> None:
+    """A mistyped name must not pass for an answer with no rows."""
+    holder = f"SELECT 1 FROM internal.all_documents WHERE {field_sql(name, '$name')} IS NOT NULL AND $name > '' LIMIT 1"
+    if connection.execute(holder, {"name": name.lower()}).fetchone():
+        return
+    if connection.execute("SELECT 1 FROM internal.all_documents LIMIT 1").fetchone():
+        commonest = "SELECT key FROM internal.all_documents, unnest(map_keys(meta)) t(key) GROUP BY key"
+        names = connection.execute(f"{commonest} ORDER BY count(*) DESC, key LIMIT {_MOST_NAMED}").fetchall()
+        found = ", ".join(key for (key,) in names) or "none"
+        raise NegfocusError(f"{flag}: no article has a field called {name}. The input's fields are: {found}.{others}")

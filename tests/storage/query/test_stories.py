@@ -1,0 +1,72 @@
+import random
+from datetime import date
+
+import pytest
+
+from negfocus_storage.query.filters import Filters
+from negfocus_storage.query.listing import list_negations
+from tests.handmade import BANK, BRIDGE, CLINICS, WIRE, article, write_dataset
+from tests.nights import night, save, text_of
+from tests.running import ROOT
+
+
+def listed(dataset, columns, **filters):
+    with list_negations(str(dataset), columns.split(), Filters(**filters)) as answer:
+        return [row for batch in answer.batches for row in batch]
+
+
+def test_an_outlet_that_cut_a_statement_has_not_carried_it(tmp_path):
+    assert listed(write_dataset(tmp_path, WIRE), "verb copies carried_by", speakers=["ministry"], unique=True) == [
+        ("wrongdoing", 2, "Gazette; post.example"),
+        ("close", 4, "Wire; Gazette; post.example"),
+    ]
+
+
+@pytest.mark.parametrize("unique", [False, True])
+def test_carriers_are_counted_beyond_the_filters(tmp_path, unique):
+    rows = listed(write_dataset(tmp_path, WIRE), "outlets", until=date(2026, 3, 3), unique=unique)
+    assert rows == [(3,)]
+
+
+def test_copies_of_several_nights_fold_into_the_earliest(tmp_path, monkeypatch):
+    monkeypatch.setattr("negfocus_storage.dataset.parts.FULL_BYTES", 1)  # a file for each night
+    text = text_of(1, sentences=12)
+    nights = {
+        "Post": f"PORT (Wire) - Rain fell. {text}",
+        "Gazette": f"{text} Sign up for our newsletter.",
+        "Wire": text.rpartition(" The ")[0],
+    }
+    for day, (outlet, copy) in enumerate(nights.items()):
+        records = [{"outlet": outlet, "date": f"2026-03-0{3 - day}", "text": one} for one in (copy, text_of(outlet))]
+        night(save(tmp_path / f"{outlet}.jsonl", records), tmp_path / "out")
+
+    assert len(list((tmp_path / "out" / "documents").iterdir())) >= 3
+    assert len(listed(tmp_path / "out", "outlet", unique=True)) == 4
+    assert ("Wire", 3) in listed(tmp_path / "out", "outlet copies", unique=True)
+
+
+def test_format_1_folds_equal_texts():
+    rows = listed(ROOT / "tests/format-1", "copies", unique=True)
+    assert (len(rows), sum(copies for (copies,) in rows)) == (106, 110)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_search_without_copies_has_each_statement_of_each_story_once(tmp_path, seed):
+    chance = random.Random(seed)
+    articles = [
+        article(
+            *chance.sample([BANK, BRIDGE, CLINICS], chance.randint(0, 3)),
+            date=chance.choice([None, "2026-03-01", "2026-03-02"]),
+            story=chance.choice("abcdef"),
+            meta={"outlet": chance.choice("XYZ")},
+        )
+        for _ in range(20)
+    ]
+    carriers = {}
+    for number, (fields, found) in sorted(enumerate(articles), key=lambda one: one[1][0]["published"] or date.max):
+        for negation in found:
+            carriers.setdefault((fields["story"], negation.verb), []).append((f"d{number}", fields["meta"]["outlet"]))
+    expected = [(own[0][0], verb, "; ".join(dict.fromkeys(dict(own).values()))) for (_, verb), own in carriers.items()]
+
+    rows = listed(write_dataset(tmp_path, articles), "document_key verb carried_by", searches=["the"], unique=True)
+    assert sorted(rows) == sorted(expected)
