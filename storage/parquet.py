@@ -1,6 +1,6 @@
 """A table as the bytes of one Parquet file, laid out for queries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,13 +13,14 @@ _GROUP_ROWS = 4096
 _RANGED = ["verb_lemma", "published", "source", "focus_role", "focus_confidence", "affirmative_kind", "run_id"]
 
 
-def to_parquet(table: pa.Table) -> bytes:
+def to_parquet(table: pa.Table, after: Sequence[pa.Table] = ()) -> bytes:
+    """`after` has the row groups of a file that this function wrote. They come out first, as the same bytes."""
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(
         sink, table.schema, compression="zstd", write_statistics=_RANGED, write_page_checksum=True
     ) as writer:
-        for group in _row_groups(table):
-            writer.write_table(group)
+        for group in (*after, *_row_groups(table)):
+            writer.write_table(group.combine_chunks())
     return bytes(sink.getvalue())
 
 

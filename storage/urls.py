@@ -5,6 +5,7 @@ import re
 
 # A password may hold a / or ? that nobody escaped. What follows the colon is then no port number.
 _LOGIN = re.compile(r"(?<=://)(?:[^/?#]*@|[^/?#:@\[]*:(?!\d*(?:[/?#]|$))[^@]*@)")
+_CHAIN = re.compile(r"::(?=\w+://)")
 _NAME_IS_NO_LOGIN = ("abfs://", "abfss://", "wasbs://", "oci://")  # these write container@account
 _SIGNING = re.compile(
     r"^x-(amz|goog|oss)-|^key-pair-id$|^s(v|s|p|e|t|r|i|rt|ip|pr|ig|k[tesv]|k[ot]id)$"  # S3, CloudFront, Azure
@@ -33,14 +34,21 @@ def public_name(url: str) -> str:
     """The same for a URL that is signed anew. A value that may or may not be a secret is replaced by a digest."""
     if "://" not in url or url.startswith("/"):
         return url
+    if len(chain := _CHAIN.split(url)) > 1:
+        return "::".join(map(public_name, chain))
     if not url.startswith(_NAME_IS_NO_LOGIN):
         url = _LOGIN.sub("", url)
-    if not is_http(url.rpartition("::")[2]) and not is_http(url):
+    if not is_http(url):
         return url
     url, _, fragment = url.partition("#")
     address, _, query = url.partition("?")
     kept = "&".join(filter(None, map(_public_parameter, query.split("&"))))
     return address + (kept and f"?{kept}") + (f"#{fragment}" if fragment.isdigit() and len(fragment) < 5 else "")
+
+
+def login_of(url: str) -> str:
+    """A digest of the user's name, if any, which tells two accounts on one host apart."""
+    return _digest(match[0].partition(":")[0] if (match := _LOGIN.search(url)) else "")
 
 
 def scrub(text: str) -> str:

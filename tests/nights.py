@@ -4,15 +4,17 @@ import json
 import random
 import re
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 
+import pyarrow.parquet as pq
 import pytest
 
 from negfocus_storage.dataset.article import Versions
 from negfocus_storage.dataset.batch import Annotated
 from negfocus_storage.dataset.intake import Intake
-from negfocus_storage.dataset.layout import prepare
+from negfocus_storage.dataset.layout import STAGED, prepare
 from negfocus_storage.dataset.options import InputOptions, read_options
 from negfocus_storage.dataset.rehearsal import run_in_turn
 from negfocus_storage.dataset.runs import Run
@@ -106,7 +108,6 @@ def stored(out, *tables):
 
 def files_with(out, text):
     """The files of a dataset that hold a text, packed or not."""
-    import pyarrow.parquet as pq
 
     def content(path):
         return repr(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else repr(path.read_bytes())
@@ -120,28 +121,20 @@ class Killed(BaseException):
 
 @contextmanager
 def killed_at(step):
-    """From this change of a file on, none is made, as if the process had died. Gives a list that says if it did."""
-    died, left = [], [step]
+    """From this change on no file is touched, as if the process had died. Gives a list that says if it did."""
+    died, changes = [], count()
 
     def dying(method):
-        def change(*arguments):
-            left[0] -= 1
-            if left[0] < 0:
+        def change(folder, *names):
+            # Dying before one staged file or the next is all the same.
+            if died or (not names[-1].startswith(STAGED) and next(changes) == step):
+                died.append(True)
                 raise Killed
-            return method(*arguments)
+            return method(folder, *names)
 
         return change
 
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, suppress(Killed):
         patch.setattr(Folder, "move", dying(Folder.move))  # which every write on a disk ends with
-        patch.setattr(Folder, "remove_folder", dying(Folder.remove_folder))
-        remove = Folder.remove
-        patch.setattr(
-            Folder,
-            "remove",
-            lambda own, name: (remove if name.endswith("partial") and left[0] >= 0 else dying(remove))(own, name),
-        )
-        try:
-            yield died
-        except Killed:
-            died.append(True)
+        patch.setattr(Folder, "remove", dying(Folder.remove))
+        yield died

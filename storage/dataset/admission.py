@@ -63,12 +63,14 @@ class Admission:
     def _admit(self, new: Article, progress: Progress) -> None:
         place = (new.source, new.place or "")
         before = self.earlier.get(place, [])
-        was = before[-1] if before and progress.same_bytes else None
-        entry = self._same_record(new)
-        if was and was != new.document_key and entry in (None, self._catalogue.with_key(was)):
-            if not self._read_otherwise(new, was, entry, progress):
+        entry, was = self._same_record(new), None
+        if progress.same_bytes:
+            was = next((key for key in before if self._catalogue.with_key(key) or self._forgotten.has(key)), None)
+        if was and was != new.document_key and entry in (None, there := self._catalogue.with_key(was)):
+            if not (there and self._read_otherwise(there, new, was, progress)):
+                self.seen[place] = was
                 return
-            entry = self._catalogue.with_key(was)
+            entry = there
         elif entry:
             self._meet_again(entry, new, progress)
         elif self._forgotten.covers(new):
@@ -91,29 +93,25 @@ class Admission:
             (entry for entry in of_format_1 if agrees_with(entry.article, new)), None
         )
 
-    def _read_otherwise(self, new: Article, was: str, known: Entry | None, progress: Progress) -> bool:
-        """The same bytes give another record than they did. Returns whether that changes what the input holds.
+    def _read_otherwise(self, entry: Entry, new: Article, was: str, progress: Progress) -> bool:
+        """The same bytes give another record than they did. Returns whether it is taken for the article there.
 
         Options that were meant for another input must do no harm, so the stored article stands unless the options name
         this input, only add fields, or are the same and the readers have changed.
         """
-        entry = self._catalogue.with_key(was)
-        if entry and entry.article.document_key == was:
-            old = entry.article
-            upgraded = self._refresh and not progress.changed_options and self._is_edit(entry, new)
-            if new.document_key not in old.keys[:1] and (
-                (progress.has_own_options and progress.changed_options and not (known and agrees_with(old, new)))
-                or adds_to(old, new)
-                or (upgraded and not known and not old.made_by(self._versions))
+        old = entry.article
+        if old.document_key == was:
+            is_upgrade = self._refresh and not progress.changed_options and not old.reads_as(self._versions)
+            if adds_to(old, new) or (
+                not agrees_with(old, new) and (progress.is_asked_for or (is_upgrade and self._is_edit(entry, new)))
             ):
                 self._replace(entry, new)
                 return True
             if old.text_hash == new.text_hash:
-                progress.misread += not known and not agrees_with(old, new)
+                progress.misread += new.document_key not in old.keys and not agrees_with(old, new)
                 self._meet_again(entry, new, progress)
                 return True
         progress.misread += 1
-        self.seen[new.source, new.place or ""] = was
         return False
 
     def _admit_unknown(self, new: Article, before: Sequence[str], progress: Progress) -> Entry | None:

@@ -93,6 +93,12 @@ class Article:
     def made_by(self, versions: Versions) -> bool:
         return (self.model_version, self.stages) == (versions.model_version, versions.stages)
 
+    def reads_as(self, versions: Versions) -> bool:
+        """Whether the same version of the readers gave its text."""
+        return any(
+            stage.startswith("reader=") and stage in versions.stages.split() for stage in (self.stages or "").split()
+        )
+
 
 COLUMNS = [field.name for field in fields(Article)]
 

@@ -10,10 +10,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from negfocus_storage.dataset import parts
 from negfocus_storage.dataset.article import Article
 from negfocus_storage.dataset.ledger import Ledger, Transaction
-from negfocus_storage.dataset.parts import part_with_room, read_or_empty
+from negfocus_storage.dataset.parts import fullness, part_with_room, read_or_empty
 from negfocus_storage.parquet import among
 
 PAIR = ("negations", "documents")  # in the order of writing
@@ -43,17 +42,20 @@ class ArticleTables:
         self, transaction: Transaction, tables: Mapping[str, pa.Table], places: Mapping[str, tuple[str, str] | None]
     ) -> None:
         """Store the articles in `places`, each with the part and key that it replaces."""
-        new_part = part_with_room(self._ledger, *PAIR, full=parts.FULL_BYTES)
-        by_part: dict[str, dict[str, str]] = defaultdict(dict)
+        new_part = part_with_room(self._ledger, *PAIR)
+        by_part: dict[str, dict[str, str | None]] = defaultdict(dict)
         for key, place in places.items():
-            part, old_key = place or (new_part, key)
-            by_part[part][key] = old_key
+            by_part[place[0] if place else new_part][key] = place[1] if place else None
         for part, keys in by_part.items():
-            for table in PAIR:
+            own = {table: tables[table].filter(among(tables[table][_KEY], keys)) for table in PAIR}
+            old_keys = list(filter(None, keys.values()))
+            fills = fullness(self._ledger, part, {table: len(rows) for table, rows in own.items()}) >= 1
+            for table, new in own.items():
+                if not old_keys:
+                    transaction.append(f"{table}/{part}", new, is_last=fills)
+                    continue
                 old = read_or_empty(self._ledger, table, part)
-                replaced = among(old[_KEY], keys.values())
-                new = tables[table].filter(among(tables[table][_KEY], keys))
-                new = _KEEP[table](old.filter(replaced), new)
+                new = _KEEP[table](old.filter(replaced := among(old[_KEY], old_keys)), new)
                 transaction.put(f"{table}/{part}", pa.concat_tables([old.filter(pc.invert(replaced)), new]))
 
     def amend(self, transaction: Transaction, part: str, articles: Collection[Article]) -> None:

@@ -90,8 +90,10 @@ class Intake:
         for entry in decided.amended:
             if entry.stored and not entry.text:
                 amended[entry.stored[0]].append(entry.article)
+        run = self.store.run
+        when = run.started.timestamp()
         seen = [
-            {"source": source, "place": place, "document_key": key, "run_id": self.store.run.run_id}
+            {"source": source, "place": place, "document_key": key, "run_id": run.run_id, "when": when}
             for (source, place), key in decided.seen.items()
         ]
         with self.store.transaction() as (transaction, counts):

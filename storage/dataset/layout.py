@@ -23,11 +23,11 @@ _OWN_COLUMNS = {
     FORGOTTEN: {"marks": pa.list_(pa.string()), "fingerprint": pa.string(), "words": pa.int32(), "run_id": pa.string()},
     # The last reading of each input.
     INPUTS: {
-        **dict.fromkeys(("source", "stamp", "options"), pa.string()),
-        **dict.fromkeys(("has_articles", "sound", "never_whole", "needs_secret"), pa.bool_()),
+        **dict.fromkeys(("source", "stamp", "options", "login"), pa.string()),
+        **dict.fromkeys(("has_articles", "sound", "never_whole"), pa.bool_()),
     },
     # Which articles each input holds, and where.
-    SEEN: dict.fromkeys(("source", "place", "document_key", "run_id"), pa.string()),
+    SEEN: {**dict.fromkeys(("source", "place", "document_key", "run_id"), pa.string()), "when": pa.float64()},
 }
 TABLES = SCHEMAS | {name: pa.schema(own, {FORMAT_KEY: str(FORMAT_VERSION)}) for name, own in _OWN_COLUMNS.items()}
 

@@ -8,6 +8,7 @@ import hashlib
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,6 +18,8 @@ from negfocus.errors import NegfocusError
 from negfocus_storage.dataset.layout import LEDGER, STAGED, TABLES, list_files, table_of
 from negfocus_storage.folder import Folder, Stat
 from negfocus_storage.parquet import to_parquet
+
+_MOST_GROUPS = 32
 
 
 class Stored(BaseModel):
@@ -36,6 +39,7 @@ class _Change(BaseModel):
 class _Record(BaseModel):
     files: dict[str, Stored] = {}  # as they are once the changes are made
     changes: dict[str, _Change] = {}
+    counts: dict[str, dict[str, int]] = {}  # by its id, what a run has done that its row in `runs` does not yet say
 
 
 class Ledger:
@@ -50,14 +54,30 @@ class Ledger:
     def files(self) -> dict[str, Stored]:
         return self._record.files
 
+    @property
+    def counts(self) -> dict[str, dict[str, int]]:
+        return self._record.counts
+
     def parts(self, table: str) -> list[str]:
         return sorted(name for name in self.files if table_of(name) == table)
 
-    def read(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+    def distinct(self, name: str, column: str) -> pa.Array:
+        return self.read(name, [column], read_dictionary=[column])[column].unique().dictionary_decode()
+
+    def read(self, name: str, columns: Sequence[str] | None = None, **options: Any) -> pa.Table:
+        with self._opened(name, whole=not columns, **options) as file:
+            return file.read(columns, use_threads=False)
+
+    def read_groups(self, name: str) -> list[pa.Table]:
+        with self._opened(name, whole=True) as file:
+            return [file.read_row_group(group, use_threads=False) for group in range(file.num_row_groups)]
+
+    @contextmanager
+    def _opened(self, name: str, whole: bool, **options: Any) -> Iterator[pq.ParquetFile]:
         try:
             with self.dataset.open_ranges(name) as file:
-                whole = file if columns else pa.BufferReader(file.read())
-                return pq.ParquetFile(whole, page_checksum_verification=True).read(columns, use_threads=False)
+                source = pa.BufferReader(file.read()) if whole else file
+                yield pq.ParquetFile(source, page_checksum_verification=True, **options)
         except (pa.ArrowException, OSError) as error:
             if isinstance(error, MemoryError | FileNotFoundError) or getattr(error, "errno", None):
                 raise  # the fault is not the file's
@@ -110,15 +130,16 @@ class Ledger:
             self.dataset.remove(f"{STAGED}/{name}")
 
     @contextmanager
-    def transaction(self, on_recorded: Callable[[], None] = lambda: None) -> Iterator["Transaction"]:
+    def transaction(self) -> Iterator["Transaction"]:
         """Reads see the files as they were until the block ends. After an error, use a new ledger and `recover`."""
         yield (transaction := Transaction(self))
+        if not (transaction.files or transaction.counts != self.counts):
+            return
         files = {name: stored for name, stored in (self.files | transaction.files).items() if stored}
-        record = _Record.model_construct(files=files, changes=transaction.changes)
+        record = _Record.model_construct(files=files, changes=transaction.changes, counts=transaction.counts)
         self._check_lock()
         self.dataset.write(LEDGER, record.model_dump_json().encode())
         self._record = record
-        on_recorded()
         self._make_changes()
 
     def _make_changes(self) -> None:
@@ -138,12 +159,28 @@ class Transaction:
         self._ledger = ledger
         self.files: dict[str, Stored | None] = {}
         self.changes: dict[str, _Change] = {}
+        self.counts = ledger.counts
 
-    def put(self, name: str, table: pa.Table) -> None:
+    def append(self, name: str, rows: pa.Table, is_last: bool) -> None:
+        """The old rows keep their bytes, so a reader who has the old footer still finds them. DuckDB opens files twice.
+
+        Small row groups are slow to query, though, so they are merged with the last rows or when there are many.
+        """
+        stored = self._ledger.files.get(name)
+        if stored and not len(rows):
+            return
+        groups = self._ledger.read_groups(name) if stored and stored.rows else []
+        if is_last or len(groups) >= _MOST_GROUPS:
+            self.put(name, pa.concat_tables([group.cast(rows.schema) for group in groups] + [rows]))
+        else:
+            self.put(name, rows, groups)
+
+    def put(self, name: str, table: pa.Table, after: Sequence[pa.Table] = ()) -> None:
         schema, dataset = TABLES[table_of(name)], self._ledger.dataset
-        content, staged = to_parquet(table.cast(schema)), f"{STAGED}/{uuid.uuid4().hex}"
-        dataset.write(staged, content)
-        self._change(name, staged, _stored(hashlib.sha256(content).hexdigest(), dataset.stat(staged), len(table)))
+        content = to_parquet(table.cast(schema), [group.cast(schema) for group in after])
+        dataset.write(staged := f"{STAGED}/{uuid.uuid4().hex}", content)
+        rows = len(table) + sum(map(len, after))
+        self._change(name, staged, _stored(hashlib.sha256(content).hexdigest(), dataset.stat(staged), rows))
 
     def remove(self, name: str) -> None:
         self._change(name, None, None)

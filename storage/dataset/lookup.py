@@ -19,7 +19,8 @@ from negfocus_storage.dataset.articles import ArticleTables
 # holders of a value are candidates. An edit of an earlier one is still found if it shares a band.
 MOST_BY_NAME, MOST_BY_BAND = 8, 4
 _SCANNED = ["document_key", "other_keys", "doc_id", "url", "bands", "source"]
-_GROUP_ROWS = 200_000  # scanned at once, since each search first makes a hash table of the wanted values
+# Each search first makes a hash table of the wanted values, so it takes many more rows than those at once.
+_GROUP_ROWS, _ROWS_A_RECORD = 40_000, 10
 _THREADS = 4
 
 
@@ -32,15 +33,19 @@ class _Wanted:
         """Those that hold a wanted value, or a list with one."""
         is_list = pa.types.is_list(column.type)
         which = pc.index_in(pc.list_flatten(column) if is_list else column, self.values)
-        rows = np.flatnonzero(which.is_valid().to_numpy())[::-1]
-        if self._left is not None and len(rows):
+        if which.null_count == len(which):
+            return np.empty(0, np.int64)
+        rows: NDArray[np.int64] = pc.indices_nonzero(which.is_valid()).to_numpy().astype(np.int64)[::-1]
+        if self._left is not None:
             values = which.drop_null().to_numpy()[::-1]
             order = np.argsort(values, kind="stable")
             values = values[order]
             rank = np.arange(len(values)) - np.searchsorted(values, values)
             rows = rows[order][rank < self._left[values]]
             self._left -= np.bincount(values, minlength=len(self._left))
-        return pc.list_parent_indices(column).to_numpy()[rows] if is_list and len(rows) else rows
+        if is_list:  # several times as fast as `list_parent_indices`, for a few rows
+            rows = np.searchsorted(np.cumsum(pc.list_value_length(column).fill_null(0).to_numpy()), rows, "right")
+        return rows
 
 
 def find_candidates(
@@ -66,7 +71,7 @@ def find_candidates(
         def read(group: Sequence[str], columns: Sequence[str]) -> pa.Table:
             return pa.concat_tables(pool.map(lambda part: tables.documents(part, columns), group))
 
-        for group in _groups(tables.parts()):
+        for group in _groups(tables.parts(), max(_GROUP_ROWS, _ROWS_A_RECORD * len(new))):
             scanned = read(list(group), _SCANNED)
             hits = list(pool.map(lambda name, table=scanned: wanted[name].rows(table[name]), wanted))
             if scanned["bands"].null_count:
@@ -79,12 +84,12 @@ def find_candidates(
     return found
 
 
-def _groups(parts: dict[str, int]) -> Iterator[dict[str, int]]:
+def _groups(parts: dict[str, int], size: int) -> Iterator[dict[str, int]]:
     """The latest group first."""
     group: dict[str, int] = {}
     for part, rows in reversed(parts.items()):
         group = {part: rows} | group
-        if sum(group.values()) >= _GROUP_ROWS:
+        if sum(group.values()) >= size:
             yield group
             group = {}
     if group:

@@ -1,5 +1,6 @@
 """Which reading options each input gets."""
 
+import json
 import os
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -23,17 +24,24 @@ class InputOptions:
         for options in self._own.values():
             read_options(options)
 
-    def patterns_of(self, source: str) -> list[str]:
+    def _patterns_of(self, source: str) -> list[str]:
         """A pattern names an input, or a folder above it, in full or by the end of its name. It may be a glob."""
         return [pattern for pattern, path in self._paths.items() if _names(pattern, source) or _names(path, source)]
 
     def unused(self, sources: list[str]) -> list[str]:
-        used = {pattern for source in sources for pattern in self.patterns_of(source)} if self._own else set()
+        used = {pattern for source in sources for pattern in self._patterns_of(source)} if self._own else set()
         return [pattern for pattern in self._own if pattern not in used]
 
     def of(self, source: str) -> ReadOptions:
-        own = {name: value for pattern in self.patterns_of(source) for name, value in self._own[pattern].items()}
-        return read_options(self._shared.model_dump() | own) if own else self._shared
+        return read_options(self._shared.model_dump() | own) if (own := self._own_of(source)) else self._shared
+
+    def to_json(self, source: str) -> str:
+        """Its options that differ from the defaults, and under `own` the names of those that were given for it."""
+        options = self.of(source).model_dump(exclude_defaults=True)
+        return json.dumps(options | ({"own": sorted(own)} if (own := self._own_of(source)) else {}))
+
+    def _own_of(self, source: str) -> dict[str, Any]:
+        return {name: value for pattern in self._patterns_of(source) for name, value in self._own[pattern].items()}
 
 
 def read_options(values: Mapping[str, Any]) -> ReadOptions:

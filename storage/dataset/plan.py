@@ -22,11 +22,11 @@ class InputRecord:
 
     source: str
     stamp: str  # from before it was read
-    options: str  # those that differ from the defaults, as JSON
+    options: str
     has_articles: bool
     sound: bool  # so that an article which it did not give is one that it does not hold
     never_whole: bool  # it has only been seen cut short or damaged, so it may hold anything
-    needs_secret: bool
+    login: str | None  # None if its URL has no secret
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def find_pending(
             return "new"
         if not file.stamp or file.stamp != record.stamp:
             return UNFINISHED if record.stamp == UNFINISHED else "changed" if file.stamp else "has no stamp"
-        if record.options != options.of(file.source).model_dump_json(exclude_defaults=True):
+        if record.options != options.to_json(file.source):
             return "other options"
         return "out of date" if file.source in outdated else None
 

@@ -1,9 +1,9 @@
 """How far a run has come with each input, and the record that is kept of it once all its articles are stored."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
+from heapq import nlargest
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,21 +14,24 @@ from negfocus_storage.dataset.plan import UNFINISHED, InputRecord, Pending
 from negfocus_storage.dataset.store import Store
 from negfocus_storage.parquet import among
 from negfocus_storage.readers.records import Reject
+from negfocus_storage.urls import login_of
 
 # These say for certain that there is no article to hold. Behind any other reject, one that is stored may be hidden.
 _NO_ARTICLE = {"language", "empty", "status", "format"}
+_MOST_EARLIER = 3  # a place has more than one only after runs that died, or could not read all of the input
 
 
 class Progress:
     def __init__(self, pending: Pending, options: InputOptions) -> None:
         self.file, self.record = pending.file, pending.record
         self.source = pending.file.source
-        self.options = options.of(self.source).model_dump_json(exclude_defaults=True)
-        self.has_own_options = bool(options.patterns_of(self.source))
+        self.options = options.to_json(self.source)
         # Whatever these bytes give at a place is the article that they gave there before, however it is read.
         self.same_bytes = bool(self.record and self.record.has_articles and self.file.stamp == self.record.stamp != "")
         now, then = json.loads(self.options), json.loads(self.record.options if self.record else self.options)
         self.changed_options = {name for name in {*now, *then} if now.get(name) != then.get(name)}
+        # Whether it is to be read otherwise by options that name it, and by no others.
+        self.is_asked_for = bool(self.changed_options and "own" in now and self.changed_options <= {"own", *now["own"]})
         self.is_whole: bool | None = None  # None while more of it is to come
         self.has_articles = False
         self.reject_kinds: set[str] = set()
@@ -40,32 +43,38 @@ class Progress:
         return self.same_bytes and bool(self.changed_options)
 
     @property
+    def is_sound(self) -> bool:
+        return bool(self.is_whole and self.has_articles and self.reject_kinds <= _NO_ARTICLE and not self.misread)
+
+    @property
     def is_done(self) -> bool:
         return self.is_whole is not None and not self.unstored
 
     def to_record(self) -> InputRecord:
+        if self.record and self.same_bytes and not self.is_whole:
+            return self.record
         kinds = self.reject_kinds
         is_broken = not self.is_whole or "truncated" in kinds or ("malformed" in kinds and not self.has_articles)
         return InputRecord(
             self.source,
-            self.file.stamp if self.is_whole else self.record.stamp if self.record and self.same_bytes else UNFINISHED,
-            self.options if self.is_whole or not self.record else self.record.options,
+            self.file.stamp if self.is_whole else UNFINISHED,
+            self.options,
             self.has_articles or self.same_bytes,
-            sound=bool(self.is_whole and self.has_articles and self.reject_kinds <= _NO_ARTICLE and not self.misread),
+            sound=self.is_sound,
             never_whole=is_broken and (self.record is None or self.record.never_whole),
-            needs_secret=self.file.secret_url is not None,
+            login=self.file.secret_url and login_of(self.file.secret_url),
         )
 
 
 def earlier_places(store: Store, places: Collection[tuple[str, str]]) -> dict[tuple[str, str], list[str]]:
-    """The keys that earlier runs saw at these places of these sources."""
-    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    """The last few keys that earlier runs saw at these places of these sources, the latest first."""
+    found: dict[tuple[str, str], list[tuple[float, str]]] = {}
     names = {place for _, place in places}
     for rows in store.seen.find({source for source, _ in places}):
-        rows = rows.filter(pc.and_(_is_earlier(rows, store), among(rows["place"], names)))
-        for row in rows.to_pylist():
-            found[row["source"], row["place"]].append(row["document_key"])
-    return dict(found)
+        for row in rows.filter(pc.and_(_is_earlier(rows, store), among(rows["place"], names))).to_pylist():
+            if (place := (row["source"], row["place"])) in places:
+                found[place] = nlargest(_MOST_EARLIER, [*found.get(place, ()), (row["when"], row["document_key"])])
+    return {place: [key for _, key in sightings] for place, sightings in found.items()}
 
 
 def save_rejects(
@@ -108,7 +117,7 @@ def save_records(store: Store, transaction: Transaction, done: Sequence[Progress
     """What an input held before goes off its list, unless it may still be there behind something unreadable."""
     records = {progress.source: progress.to_record() for progress in done}
     store.inputs.change(transaction, list(map(asdict, records.values())), records)
-    doubtful = {source for source, record in records.items() if not record.sound}
+    doubtful = {progress.source for progress in done if not progress.is_sound}
 
     def sightings(rows: pa.Table) -> pa.ChunkedArray:
         return pc.binary_join_element_wise(rows["source"], rows["document_key"], "\n")

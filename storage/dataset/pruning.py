@@ -12,7 +12,9 @@ from negfocus_storage.dataset.plan import read_records
 from negfocus_storage.dataset.store import Store
 from negfocus_storage.inputs import Absences, InputFile
 from negfocus_storage.parquet import among
-from negfocus_storage.urls import is_http
+from negfocus_storage.urls import is_http, login_of
+
+_WITH_LOGINS = ("http://", "https://", "ftp://", "sftp://", "ssh://", "smb://")
 
 
 def prune(store: Store, files: Sequence[InputFile], unfinished: Collection[str]) -> None:
@@ -25,21 +27,31 @@ def prune(store: Store, files: Sequence[InputFile], unfinished: Collection[str])
     known = sources | listed.keys() | store.inputs.keys() | store.seen.keys() | store.rejects.keys()
     records, absences = read_records(store, known), Absences()
 
+    logins = {(_root(one.source), login_of(one.secret_url)): _root(one.secret_url) for one in files if one.secret_url}
+
+    def address(source: str) -> str | None:
+        """Where to ask for an input that was not listed. Asked without its login, a server may deny that it has it."""
+        record, root = records.get(source), _root(source)
+        if record and record.login:
+            own = None if is_http(source) else logins.get((root, record.login))
+            return own and own + source.removeprefix(root)
+        return source if record or not source.startswith(_WITH_LOGINS) else None
+
     def is_gone(source: str) -> bool:
-        if file := listed.get(source):
-            return bool(file.error) and absences.is_gone(file.secret_url or source)
-        # Without its token, a server may deny that it has the file.
-        can_ask = not is_http(source) or (source in records and not records[source].needs_secret)
-        return can_ask and absences.is_gone(source)
+        file = listed.get(source)
+        url = (file.error and (file.secret_url or source)) if file else address(source)
+        return bool(url and absences.is_gone(url))
 
     gone = set(filter(is_gone, known))
     if doubts := sorted(one for one in listed.keys() - gone if one not in records or records[one].never_whole):
-        _warn(store, f"Nothing was pruned: articles may have moved to {doubts[0]}, which has never been read whole.")
+        _warn(store, f"Nothing was pruned: {doubts[0]} was never read whole, and may hold anything. Mend or remove it.")
         return
     sound = {one for one in listed if one in records and records[one].sound and one not in unfinished}
     if doubts := sorted(sources.intersection(listed) - sound - gone):
         _warn(store, f"Not pruned: an input that could not be read without fault, such as {doubts[0]}.", len(doubts))
-    if doubts := sorted(source for source in sources - listed.keys() - gone if absences.is_in_doubt(source)):
+    if doubts := sorted(
+        one for one in sources - listed.keys() - gone if (url := address(one)) and absences.is_in_doubt(url)
+    ):
         _warn(store, f"Not pruned: an input whose folder is empty or unreadable, such as {doubts[0]}.", len(doubts))
 
     with store.transaction() as (transaction, _):  # first, so that an input that comes back is read again
@@ -63,6 +75,10 @@ def _remove_unheld(store: Store, sources: Collection[str]) -> None:
                 counts.update(store.articles.remove(transaction, part, unheld["document_key"].to_pylist()))
             removed.update(unheld["source"].to_pylist())
     store.run.tally.removed = removed
+
+
+def _root(url: str) -> str:
+    return "/".join(url.split("/")[:3])
 
 
 def _warn(store: Store, warning: str, count: int = 1) -> None:

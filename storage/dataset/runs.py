@@ -57,9 +57,8 @@ class Run:
         self.status, self.error = status, error and encodable(error)
         self.seconds = (datetime.datetime.now(datetime.UTC) - self.started).total_seconds()
 
-    def to_row(self, more: Counter[str]) -> dict[str, Any]:
-        """`more` has what the transaction that stores this row adds to the counts."""
-        tally, counts = self.tally, self.tally.counts + more
+    def to_row(self) -> dict[str, Any]:
+        tally, counts = self.tally, self.tally.counts
         row = {name: getattr(self, name, counts[name]) for name in SCHEMAS["runs"].names}
         row |= {name: getattr(self.versions, name, None) for name in ("model_version", "stages")}
         row |= {f"{step}_seconds": tally.seconds.get(step, 0.0) for step in ("parse", "infer", "write")}

@@ -23,19 +23,26 @@ class Store:
             KeyedTable(ledger, name, "source") for name in ("rejects", INPUTS, SEEN)
         )
         self.forgotten = KeyedTable(ledger, FORGOTTEN, "run_id")
-        self._runs = KeyedTable(ledger, "runs", "run_id", full=1 << 18)
+        self._runs = KeyedTable(ledger, "runs", "run_id")
 
     @contextmanager
     def transaction(self) -> Iterator[tuple[Transaction, Counter[str]]]:
-        """Also gives counts to add to. They are stored with the change, so even a killed run's row is right."""
+        """Also gives counts to add to. They are recorded with the change, so even a killed run's row comes right."""
         counts: Counter[str] = Counter()
-        with self.ledger.transaction(on_recorded=lambda: self.run.tally.counts.update(counts)) as transaction:
+        with self.ledger.transaction() as transaction:
             yield transaction, counts
-            self._runs.change(transaction, [self.run.to_row(counts)], [self.run.run_id])
+            transaction.counts = {self.run.run_id: dict(self.run.tally.counts + counts)}
+        self.run.tally.counts += counts
 
     def save_run(self) -> None:
-        with self.transaction():
-            pass
+        """Also completes the row of a run that was killed."""
+        counts = {run_id: own for run_id, own in self.ledger.counts.items() if run_id != self.run.run_id}
+        killed = [row for rows in self._runs.find(counts) for row in rows.to_pylist() if row["seconds"] is None]
+        rows = [{name: counts[row["run_id"]].get(name, value) for name, value in row.items()} for row in killed]
+        rows.append(self.run.to_row())
+        with self.ledger.transaction() as transaction:
+            self._runs.change(transaction, rows, [str(row["run_id"]) for row in rows])
+            transaction.counts = {}
 
 
 @contextmanager
@@ -56,6 +63,7 @@ def open_store(dataset: Folder, run: Run, verify: bool = False) -> Iterator[Stor
             with suppress(Exception):  # such as a full disk: the first error is the one to report
                 # The error may have come between recording a change and noting that it was recorded.
                 (ledger := Ledger(dataset, check_lock)).recover()
+                run.tally.counts |= Counter(ledger.counts.get(run.run_id, {}))
                 Store(ledger, run).save_run()
             raise
         if run.seconds is None:

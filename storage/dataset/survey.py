@@ -27,6 +27,7 @@ _RECORD, _REJECT = ([field.name for field in fields(kind)] for kind in (Record, 
 _RECORDS = pa.schema({name: pa.large_binary() if name == "page" else pa.large_string() for name in _RECORD + _REJECT})
 _TEXTS = pa.schema({"text": pa.large_string()})
 _RECORD_COST = 100  # so that a million empty records do not count as nothing
+_MOST_RECORDS = 10_000  # in a part, since the flow holds the identities of all of them
 _ENDING = re.compile(r"[.!?…][\"'”’)\]\s]*\Z")
 _OPTION = re.compile(r"--(encoding|text-field)\b")
 
@@ -103,7 +104,7 @@ def split_file(dataset: Folder, large: LargeFile, options: InputOptions) -> list
     def spool_parts() -> dict[str, int]:
         parts, taper, part, weight = {}, large.taper, list[Record | Reject](), 0
         for record in _records(large.file, options.of(large.file.source)):
-            if weight >= taper.size:
+            if weight >= taper.size or len(part) >= _MOST_RECORDS:
                 parts[_spool(dataset, part)] = weight
                 taper, part, weight = taper.after(weight), [], 0
             part.append(record)

@@ -25,7 +25,12 @@ class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
 
     def __init__(self, store: fsspec.AbstractFileSystem, files: dict[str, dict[str, Any]]) -> None:
         super().__init__()
-        self._store, self._files = store, files
+        self._store, self._files, self._fetched = store, files, dict[str, bytes]()
+
+    def fetch(self, path: str) -> None:
+        """From now on it is read from memory, whatever happens to it in the store."""
+        self._fetched[path] = bytes(self._store.cat_file(self._files[path]["name"]))
+        self._files[path] |= {"size": len(self._fetched[path])}
 
     def glob(self, path: str, *_: Any, **__: Any) -> list[str]:
         return [self._strip_protocol(path)]
@@ -37,6 +42,8 @@ class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
         return datetime.fromtimestamp(0, UTC)
 
     def cat_file(self, path: str, start: int | None = None, end: int | None = None, **_: Any) -> bytes:
+        if (whole := self._fetched.get(self._strip_protocol(path))) is not None:
+            return whole[start:end]
         return bytes(self._store.cat_file(self.info(path)["name"], start=start, end=end))
 
     def _open(self, path: str, *_: Any, **__: Any) -> AbstractBufferedFile:
@@ -59,5 +66,12 @@ def attach_files(connection: DuckDBPyConnection, dataset: str) -> dict[str, list
     if isinstance(filesystem, LocalFileSystem):
         return {table: [glob.escape(path) for path in paths] for table, paths in files.items()}
     details = {quote(path): found[table][path] for table, paths in files.items() for path in paths}
-    connection.register_filesystem(_Listed(filesystem, details))
+    connection.register_filesystem(listed := _Listed(filesystem, details))
+    for table, paths in files.items():  # a run may be adding to the last written, and an object is read in pieces
+        if latest := max(
+            (one for one in paths if "LastModified" in found[table][one]),
+            key=lambda one: found[table][one]["LastModified"],
+            default=None,
+        ):
+            listed.fetch(quote(latest))
     return {table: [f"dataset://{quote(path)}" for path in paths] for table, paths in files.items()}

@@ -1,4 +1,6 @@
+import time
 import uuid
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,3 +30,19 @@ def test_a_silent_holder_loses_its_lease_and_knows_it(bucket):
     silent._stop.set()
     with exclusive(bucket, "lock"), pytest.raises(NegfocusError, match="could not be renewed"):
         silent.check()
+
+
+def test_a_holder_that_was_suspended_stops_writing(bucket, monkeypatch):
+    lease = lock._Lease(bucket, "lock")
+    lease._stop.set()
+    lease._heart.join()
+    woke_at = time.time() + 3600
+    with monkeypatch.context() as patch, pytest.raises(NegfocusError, match="could not be renewed"):
+        patch.setattr(lock, "time", SimpleNamespace(monotonic=time.monotonic, time=lambda: woke_at))
+        lease.check()
+
+
+def test_a_holder_whose_clocks_stood_still_sees_that_another_took_over(bucket):
+    with exclusive(bucket, "lock") as check, pytest.raises(NegfocusError, match="could not be renewed"):
+        bucket.write("lock/1", b"a rival")
+        check()

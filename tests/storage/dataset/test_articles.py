@@ -3,10 +3,12 @@
 import gzip
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from negfocus_storage.dataset import intake
+from negfocus.versions import STAGES
+from negfocus_storage.dataset import article, intake, survey
 from tests.nights import held, ids, night, save, stored, stories, story, text_of
 from tests.running import rows
 
@@ -146,8 +148,8 @@ def test_a_new_headline_is_an_edit(news, out):
 
 @pytest.mark.parametrize("name", [{"id": "1"}, {"url": "https://example.org/live"}, {}])
 def test_another_article_under_the_same_name_replaces_nothing(news, out, name):
-    for day in range(12):
-        night(save(news / "today.jsonl", [name | {"text": text_of(day)}]), out)
+    for days in ([0], range(1, 11), [11]):
+        night(save(news / "today.jsonl", [name | {"text": text_of(day)} for day in days]), out)
     assert len(held(out)) == 12
     if name:  # an edit of the first is found although many have had its name since
         assert night(save(news / "today.jsonl", [name | {"text": text_of(0, 1)}]), out).counts["replaced"] == 1
@@ -182,8 +184,6 @@ def test_fields_that_change_with_every_download_make_no_new_article(news, out):
 
 
 def test_refresh_redoes_what_any_stage_outdated_and_keeps_the_rest(news, out, monkeypatch):
-    from negfocus.versions import STAGES
-
     save(news / "gone.jsonl", stories([1]))
     save(news / "kept.jsonl", stories([2, 3]))
     night(news, out)
@@ -207,3 +207,13 @@ def test_a_file_that_is_touched_is_read_but_not_annotated(news, out):
     os.utime(path, (0, 0))
     counts = night(news, out).counts
     assert (counts["inputs_skipped"], counts["inferred"], counts["known"]) == (0, 0, 3)
+
+
+def test_refresh_takes_the_text_that_newer_readers_give(news, out, monkeypatch):
+    night(save(news / "a.jsonl", [story(1)]), out)
+    read = survey.to_document
+    monkeypatch.setattr(survey, "to_document", lambda *given: replace(read(*given), text=text_of(1, 1)))
+    monkeypatch.setattr(article, "READER_VERSION", 99)
+    assert night(news, out).counts["inferred"] == 0
+    assert night(news, out, refresh=True).counts["replaced"] == 1
+    assert (len(rows(out, "negations")), night(news, out, refresh=True).counts["inputs_skipped"]) == (2, 1)

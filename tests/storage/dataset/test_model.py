@@ -20,7 +20,7 @@ from tests.running import rows
 
 NAMES = st.sampled_from([f"{name}.jsonl" for name in "abcd"])
 PICK = st.integers(0, 100)
-DEATHS = st.lists(st.integers(0, 45), max_size=2)
+DEATHS = st.lists(st.integers(0, 18), max_size=2)
 
 
 def record(story, version):
@@ -188,7 +188,7 @@ class Nights(RuleBasedStateMachine):
 @pytest.mark.parametrize("wave", [2, 1000])
 def test_the_dataset_follows_the_model(monkeypatch, wave):
     monkeypatch.setattr(intake, "WAVE_ARTICLES", wave)
-    monkeypatch.setattr(parts, "FULL_BYTES", 19_000)
+    monkeypatch.setattr(parts, "FULL_ROWS", {"documents": 4, "_state/seen": 6})
     examples = int(os.environ.get("NEGFOCUS_TEST_EXAMPLES", "4"))
     chosen = settings(
         max_examples=examples, stateful_step_count=20, suppress_health_check=list(HealthCheck), phases=[Phase.generate]

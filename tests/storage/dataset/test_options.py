@@ -62,6 +62,7 @@ def test_the_advice_for_an_odd_file_adds_it_and_harms_no_other(first_night, news
 
 
 def test_an_option_that_names_an_input_changes_its_articles_and_can_be_taken_back(first_night, news, out):
+    assert "--for FILE:OPTION=VALUE" in str(night(news, out, text_field="summary").warnings)
     for field, negated in [("summary", text_of("summary 0")), ("text", text_of(0))]:
         assert night(news, out, per_input={"a.jsonl": {"text_field": field}}).counts["replaced"] == 3
         [sentence] = (row["sentence"] for row in rows(out, "negations") if row["doc_id"] == "s0")
