@@ -40,7 +40,7 @@ class _Annotation(BaseModel):
     updated_at: str = ""
 
 
-class TaskData(BaseModel):
+class TaskData(BaseModel, frozen=True):
     """`cue` and `verb` are as they were predicted, and tell a sentence's tasks apart."""
 
     text: str
@@ -73,11 +73,11 @@ def read_label_studio(path: str) -> Iterator[Example]:
     if not submitted:
         raise NegfocusError(f"{path} holds no submitted annotation. Submit tasks in Label Studio, and export as JSON.")
     submitted.sort(key=lambda one: (one[0].ground_truth, one[0].updated_at))
-    last = {(one.data.text, one.data.cue, one.data.verb): (mine, one.data, id) for mine, one, id in submitted}
+    last = {task.data: (annotation, number) for annotation, task, number in submitted}
     sentences = defaultdict(list)
-    for annotation, data, number in last.values():
+    for data, (annotation, number) in last.items():
         with _at_task(path, number):
-            sentences[data.text].append((data, _example(data, annotation.result)))
+            sentences[data.previous, data.text, data.next].append((data, _example(data, annotation.result)))
     yield from map(_joined, sentences.values())
 
 

@@ -104,6 +104,13 @@ def test_a_task_that_was_skipped_or_never_opened_teaches_nothing(tasks, read):
     assert ([frame.verb.of(lee.text) for frame in lee.frames], lee.settled_cues, len(others)) == (["call"], (), 3)
 
 
+def test_one_sentence_in_two_articles_keeps_each_ones_speaker(tasks, read):
+    copy = edited(tasks["was"], speaker="Bo")
+    copy["data"]["previous"] = "So said Bo."
+    speakers = [one.frames[0].mentions["speaker"].of(one.passage) for one in read(tasks["was"], copy)]
+    assert speakers == ["Ann Kim", "Bo"]
+
+
 def test_the_ground_truth_counts_or_else_the_latest(tasks, read):
     [later] = edited(tasks["was"], mood="question")["annotations"]
     tasks["was"]["annotations"].insert(0, later | {"updated_at": "2026-04-02T09"})
