@@ -1,6 +1,7 @@
 """The texts in whatever `annotate` is given: a list, a column, a table, or lists of tokens."""
 
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +34,7 @@ def _column_names(given: Any) -> list[Any] | None:
 def _column(table: Any, names: list[Any], name: str) -> Any:
     if names.count(name) != 1:
         problem = "several columns called" if name in names else "no column"
-        found = ", ".join(map(str, names))
+        found = textwrap.shorten(", ".join(map(str, names)), 300)
         raise TypeError(f"The table has {problem} {name!r}. Found: {found}. Name one with column=.")
     if isinstance(values := table[name], str) or not isinstance(values, Iterable):
         raise TypeError(f"{name!r} holds one value, and not a column. In datasets.map, set batched=True.")

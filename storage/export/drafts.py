@@ -8,6 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import fsspec
+
 from negfocus.corpora.corrections import quote
 from negfocus.corpora.standoff import Pair
 from negfocus.errors import NegfocusError
@@ -39,7 +41,7 @@ def draft(rows: Sequence[Row]) -> Draft:
 
 def write_lines(rows: Iterable[Row], path: Path) -> None:
     """JSON Lines in the label format, with words in place of offsets."""
-    with path.open("w", encoding="utf-8") as file:
+    with fsspec.open(str(path), "wt", encoding="utf-8", compression="infer", expand=False) as file:
         for line in map(draft, sentences(rows)):
             line["negations"] = [_in_words(negation, line["text"]) for negation in line["negations"]]
             file.write(json.dumps(line, ensure_ascii=False) + "\n")

@@ -9,6 +9,7 @@ from typing import Any
 from negfocus.corpora.label_studio import CUE, FOCUS, NO_NEGATION, SCOPE, TaskData
 from negfocus.corpora.standoff import Pair
 from negfocus.display.html import templates
+from negfocus.errors import NegfocusError
 from negfocus.model.config import FORMAT_1
 from negfocus.model.labels import VERB
 from negfocus.negation import CUE_KINDS, MOODS
@@ -24,6 +25,8 @@ _CUE_AND_SCOPE, _ROLES, _FOCUS = ("cue_and_scope", "text"), ("roles", "roles_tex
 
 def write_tasks(rows: Iterable[Row], path: Path) -> None:
     """The labelling config is written beside the tasks."""
+    if path.exists():  # a pipe or a device, since a file is written under a new name
+        raise NegfocusError("Label Studio's tasks come with a second file, so give --out a name that ends in .json.")
     roles = dict.fromkeys((VERB, *FORMAT_1.roles))
     with path.open("w", encoding="utf-8") as file:
         separator = "\n"

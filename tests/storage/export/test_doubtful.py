@@ -64,6 +64,11 @@ def test_a_line_has_words_for_offsets_and_trains_as_it_is(corpus, export, tmp_pa
     assert foci == ["call", "write", "the café", "arson", "coal", "until May"]
 
 
+def test_a_compressed_name_gets_a_compressed_file(corpus, tmp_path):
+    CliRunner().invoke(app, ["data", "export", corpus, "--out", out := str(tmp_path / "a.jsonl.gz")])
+    assert len(list(read_corpus("labels", out))) == 5
+
+
 def test_each_export_gives_the_next_sentences(corpus, export):
     assert verbs(export(corpus, "a.jsonl", "--count", "2")) == [["call", "write"], ["pay"]]
     [task] = json.loads(export(corpus, "b.json", "--count", "1", "--format", "label-studio"))

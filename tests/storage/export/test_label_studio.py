@@ -1,6 +1,7 @@
 """To Label Studio and back."""
 
 import json
+import os
 from copy import deepcopy
 
 import pytest
@@ -142,6 +143,12 @@ def test_offsets_that_do_not_count_code_points_are_refused(tasks, read):
             value |= {"start": value["start"] + 1, "end": value["end"] + 1}
     with pytest.raises(NegfocusError, match="has the text 'not', but its span"):
         read(tasks["call"])
+
+
+def test_tasks_are_not_written_where_their_config_cannot_be(corpus, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(NegfocusError, match="a second file"):
+        write_export(corpus, "label-studio", str(tmp_path / "pipe"))
 
 
 def test_other_files_are_told_from_an_export(tasks, read, tmp_path):
