@@ -1,4 +1,4 @@
-"""Times `negfocus query` and `negfocus report` on a large synthetic dataset.
+"""Times `negfocus query`, `export` and `report` on a large synthetic dataset.
 
     python benchmarks/querying.py FOLDER [--rows 10000000]
 
@@ -32,18 +32,24 @@ FOCUS_ROLES = {"ARG1": 40, "V": 22, "ARG2": 17, "ARGM-TMP": 8, "ARGM-MNR": 5, "A
 KINDS = {None: 35, "open": 28, "restricted": 14, "antonym": 9, "temporal": 7, "scalar": 5, "contrast": 2}
 FIELDS = ["outlet", "section", "author"]
 COUNT = "SELECT focus_role, count(*) FROM negations GROUP BY ALL"
+MONTH = ["--since", "2025-03", "--until", "2025-03"]
 QUERIES = {
     "verb, first rows": ["--verb", "disclose"],
+    "search, first rows": ["--search", "police"],
+    "field, first rows": ["--where", "outlet=Gazette"],
+    "without copies, first rows with their outlets": ["--unique"],
     "verb, counted": [COUNT, "--verb", "disclose"],
+    "speaker, counted": [COUNT, "--speaker", "police"],
+    "subject, counted": [COUNT, "--subject", "police"],
+    "field, counted": [COUNT, "--where", "outlet=Gazette"],
+    "verb without copies, counted": [COUNT, "--verb", "disclose", "--unique"],
+    "search in a month without copies, counted": [COUNT, "--search", "police", *MONTH, "--unique"],
+    "search, counted": [COUNT, "--search", "police"],
+    "search without copies, counted": [COUNT, "--search", "police", "--unique"],
     "verb, role and confidence, all rows as CSV": [
-        *("SELECT published, sentence, affirmative FROM negations", "--format", "csv"),
+        *("--columns", "published,sentence,affirmative", "--format", "csv"),
         *("--verb", "disclose", "--focus-role", "when", "--min-confidence", "0.8"),
     ],
-    "one month and kind, counted": [COUNT, "--since", "2025-03-01", "--until", "2025-03-31", "--kind", "contrast"],
-    "subject, first rows": ["--subject", "police"],
-    "subject and verb, counted": [COUNT, "--subject", "police", "--verb", "disclose"],
-    "subject alone, counted": [COUNT, "--subject", "police"],
-    "verb without copies, counted": [COUNT, "--verb", "disclose", "--unique"],
 }
 
 
@@ -188,7 +194,10 @@ def main() -> None:
         measure(f"query: {name}", ["query", dataset, *arguments], options.repeats)
     with tempfile.TemporaryDirectory() as scratch:
         page = Path(scratch) / "report.html"
-        measure("report without copies", ["report", dataset, "--out", page, "--unique"], options.repeats)
+        asked = ["--search", "police", *MONTH, "--unique"]
+        sheet = ["--format", "xlsx", "--out", page.with_suffix(".xlsx")]
+        measure("spreadsheet of a search in a month", ["export", dataset, *sheet, *asked], options.repeats)
+        measure("report of a search in a month", ["report", dataset, "--out", page, *asked], options.repeats)
         measure("report", ["report", dataset, "--out", page], options.repeats)
         print(f"\nThe page is {page.stat().st_size / 1e6:.1f} MB.")
 

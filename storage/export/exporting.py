@@ -11,6 +11,7 @@ from negfocus_storage.export import FORMATS, Row
 from negfocus_storage.query.answers import answer_to
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import NEWEST_FIRST
+from negfocus_storage.query.matches import pin_matches
 from negfocus_storage.query.stories import with_carriers
 from negfocus_storage.query.views import open_views
 from negfocus_storage.saving import check_suffix, saving
@@ -45,6 +46,8 @@ def _open(dataset: str, filters: Filters | None, whole_sentences: bool) -> Itera
     """A connection, and SQL for the rows to write."""
     with open_views(dataset, filters) as connection:
         if not whole_sentences:
+            if filters and filters.seeks_words:
+                pin_matches(connection)
             yield connection, "negations"
             return
         chosen = connection.sql("SELECT DISTINCT document_key, sentence_start FROM negations").to_arrow_table()

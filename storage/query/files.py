@@ -13,6 +13,9 @@ from fsspec.spec import AbstractBufferedFile
 from negfocus.errors import NegfocusError
 from negfocus_storage.schema import SCHEMAS
 
+# Unlike a join, this keeps the other files from being opened. DuckDB turns IN and list_contains into a join.
+ONLY_FILES = "CREATE MACRO internal.is_among(file, files) AS list_position(files, file) IS NOT NULL"
+
 
 class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
     """Listed files under a protocol of their own, for which DuckDB wants no extension.

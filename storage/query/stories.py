@@ -2,18 +2,20 @@
 
 from duckdb import DuckDBPyConnection
 
+# The columns that rows must have to be given their carriers.
+NEEDED = ["document_key", "sentence", "scope", "cue_start", "verb_start", "verb_lemma", "meta", "url"]
+
 # The stories with several articles. A rank is the article's day and then its place in the dataset; the lowest is kept.
 # Keys and stories are hashed, since numbers are grouped and joined several times faster than text.
 _FAMILIES = """
-CREATE TABLE internal.ranked AS
-SELECT hash(story) AS story, hash(document_key) AS key, file_index AS part,
-       coalesce(published - DATE '0001-01-01', 4_000_000) AS day
-FROM internal.{documents} WHERE story IS NOT NULL;
 CREATE TABLE internal.{name} AS
-WITH ranked AS NOT MATERIALIZED (SELECT story, key, part, day * 4_294_967_296 + rowid AS rank FROM internal.ranked)
+WITH ranked AS MATERIALIZED (
+    SELECT hash(story) AS story, hash(document_key) AS key, file_index::INTEGER AS part,
+           (coalesce(published - DATE '0001-01-01', 4_000_000) << 41) + (part::BIGINT << 23) + file_row_number AS rank
+    FROM {documents} AS documents WHERE documents.story IS NOT NULL
+)
 SELECT story, key, part, rank, rank > first AS is_copy
-FROM ranked JOIN (SELECT story, min(rank) AS first FROM ranked GROUP BY story HAVING count(*) > 1) USING (story);
-DROP TABLE internal.ranked
+FROM ranked JOIN (SELECT story, min(rank) AS first FROM ranked GROUP BY story HAVING count(*) > 1) USING (story)
 """
 
 # What copies of a statement share, whatever their dateline and punctuation.
@@ -21,25 +23,24 @@ _STATEMENT = r"""hash(verb_lemma, left(regexp_replace(
     lower(sentence[least(scope[1].start, cue_start, verb_start) + 1:]), '[^\pL\pN]', '', 'g'
 ), 60))"""
 
-_NO_COPY = "hash(document_key) NOT IN (SELECT key FROM internal.chosen_families WHERE is_copy)"
+NO_COPY = "hash(document_key) NOT IN (SELECT key FROM internal.chosen_families WHERE is_copy)"
 
-# Two branches, so that the first rows come before the whole dataset has been searched.
 _EACH_STATEMENT_ONCE = f"""
-WITH matches AS NOT MATERIALIZED (FROM internal.chosen_negations)
-FROM matches WHERE {_NO_COPY}
-UNION ALL
-SELECT matches.* FROM matches JOIN internal.chosen_families ON key = hash(document_key)
-QUALIFY is_copy AND rank = min(rank) OVER (PARTITION BY story, {_STATEMENT})
+SELECT matches.* FROM internal.chosen_negations AS matches
+LEFT JOIN internal.chosen_families ON key = hash(document_key)
+QUALIFY rank IS NULL OR rank = min(rank) OVER (
+    PARTITION BY if(rank IS NULL, hash(document_key), hash(story, {_STATEMENT}))
+)
 """
 
 _KIN = """
 CREATE OR REPLACE TABLE internal.kin AS FROM internal.{families}
 WHERE story IN (SELECT story FROM internal.{families} WHERE key IN (SELECT hash(document_key) FROM {rows}));
-SET VARIABLE kin_parts = (SELECT list(DISTINCT getvariable('documents_files')[part::BIGINT + 1]) FROM internal.kin);
+SET VARIABLE kin_parts = (SELECT list(DISTINCT getvariable('documents_files')[part + 1]) FROM internal.kin);
 SET VARIABLE kin_parts = list_transform(getvariable('kin_parts'), lambda path: parse_filename(path))
 """
 # An article's negations lie in the file with the same name as its own.
-_IN_KIN_PARTS = "list_contains(getvariable('kin_parts'), parse_filename(filename))"
+_IN_KIN_PARTS = "internal.is_among(parse_filename(filename), getvariable('kin_parts'))"
 _CARRIERS = f"""
 CREATE OR REPLACE TABLE internal.carriers AS
 WITH outlets AS (
@@ -71,8 +72,8 @@ def fold_copies(connection: DuckDBPyConnection, keep_every_statement: bool) -> d
 
     With `keep_every_statement`, a negation of a later copy stays if no earlier one has it.
     """
-    connection.execute(_FAMILIES.format(name="chosen_families", documents="chosen_documents"))
-    folded = {table: f"FROM internal.chosen_{table} WHERE {_NO_COPY}" for table in ("documents", "negations")}
+    connection.execute(_FAMILIES.format(name="chosen_families", documents="internal.chosen_documents"))
+    folded = {table: f"FROM internal.chosen_{table} WHERE {NO_COPY}" for table in ("documents", "negations")}
     return folded | {"negations": _EACH_STATEMENT_ONCE} if keep_every_statement else folded
 
 
@@ -85,7 +86,7 @@ def with_carriers(connection: DuckDBPyConnection, rows: str) -> str:
     [(has_all,)] = connection.execute("SELECT getvariable('folds_all_articles')").fetchall()
     families = "chosen_families" if has_all else "all_families"
     if not has_all:
-        connection.execute(_FAMILIES.format(name=families, documents="all_documents"))
+        connection.execute(_FAMILIES.format(name=families, documents="internal.all_documents"))
     connection.execute(_KIN.format(families=families, rows=rows))
     connection.execute(_CARRIERS)
     return _WITH_CARRIERS.format(rows=rows)

@@ -10,20 +10,21 @@ from duckdb import DuckDBPyConnection
 
 from negfocus.errors import NegfocusError
 from negfocus_storage.query.fields import MACROS, check_field
-from negfocus_storage.query.files import attach_files
+from negfocus_storage.query.files import ONLY_FILES, attach_files
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.runs import choose_new_runs
 from negfocus_storage.query.stories import fold_copies
 from negfocus_storage.schema import FORMAT_1_DEFAULTS, FORMAT_KEY, FORMAT_VERSION, SCHEMAS
 
 _CHECKED_FILES = 8
+_PLACE = "filename, file_index, file_row_number"
 
 
 @contextmanager
 def open_views(dataset: str, filters: Filters | None = None) -> Iterator[DuckDBPyConnection]:
     """Filters on whole articles narrow `documents` and `negations`, and the others only `negations`.
 
-    The schema `internal` has each table with its rows' `filename`: as `all_` unfiltered, as `chosen_` filtered but with
+    The schema `internal` has each table with its rows' places: as `all_` unfiltered, as `chosen_` filtered but with
     its wire copies, and as `kept_` with the rows of the public view.
     """
     with duckdb.connect() as connection:
@@ -59,7 +60,7 @@ def _has_older_format(connection: DuckDBPyConnection, dataset: str, files: dict[
 
 def _rows(connection: DuckDBPyConnection, table: str, older: bool) -> str:
     """SQL for all of a table's rows, with today's columns."""
-    scan = f"SELECT *, filename, file_index FROM read_parquet(getvariable('{table}_files'), hive_partitioning = false"
+    scan = f"SELECT *, {_PLACE} FROM read_parquet(getvariable('{table}_files'), hive_partitioning = false"
     if not older:
         return f"{scan})"
     connection.from_arrow(SCHEMAS[table].empty_table()).create(f"internal.no_{table}")
@@ -68,16 +69,16 @@ def _rows(connection: DuckDBPyConnection, table: str, older: bool) -> str:
         for name in SCHEMAS[table].names
     ]
     return (
-        f"SELECT {', '.join(columns)}, filename, file_index "
+        f"SELECT {', '.join(columns)}, {_PLACE} "
         f"FROM (FROM internal.no_{table} UNION ALL BY NAME {scan}, union_by_name = true))"
     )
 
 
 def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], filters: Filters, older: bool) -> None:
     def publish(table: str, rows: str) -> None:
-        connection.execute(f"CREATE VIEW {table} AS SELECT * EXCLUDE (filename, file_index) FROM internal.{rows}")
+        connection.execute(f"CREATE VIEW {table} AS SELECT * EXCLUDE ({_PLACE}) FROM internal.{rows}")
 
-    connection.execute(f"CREATE SCHEMA internal; {MACROS}")
+    connection.execute(f"CREATE SCHEMA internal; {ONLY_FILES}; {MACROS}")
     for table, paths in files.items():
         connection.execute(f"SET VARIABLE {table}_files = ?", [paths])
         connection.execute(f"CREATE VIEW internal.all_{table} AS {_rows(connection, table, older)}")
@@ -96,8 +97,10 @@ def _create_views(connection: DuckDBPyConnection, files: dict[str, list[str]], f
         "negations": list(dict.fromkeys(condition.sql for condition in conditions)),
     }
     for table, parts in where.items():
+        # Outside the scan's own view, since DuckDB would move a pattern into the scan and compile it over and over.
         rows = f"FROM internal.all_{table} WHERE {' AND '.join(parts) or 'true'}"
-        connection.execute(f"CREATE VIEW internal.chosen_{table} AS {rows}")
+        connection.execute(f"CREATE VIEW internal.matching_{table} AS {rows}")
+        connection.execute(f"CREATE VIEW internal.chosen_{table} AS FROM internal.matching_{table}")  # see pin_matches
 
     connection.execute("SET VARIABLE folds_all_articles = ?", [filters.unique and not where["documents"]])
     folded = fold_copies(connection, filters.seeks_words) if filters.unique else {}

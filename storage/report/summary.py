@@ -73,7 +73,7 @@ SELECT document_key, title, url, source, published, meta, sentence, sentence_sta
        cue_start, cue_end, verb_start, verb_lemma, scope, focus, focus_role, focus_confidence, mood, affirmative,
        affirmative_kind, affirmative_confidence, instead, hash(negation_id) * chance AS lot
 FROM internal.kept_negations JOIN drawn USING (filename)
-WHERE list_contains(getvariable('drawn'), filename) -- unlike the join, this keeps the other files from being opened
+WHERE internal.is_among(filename, getvariable('drawn'))
 ORDER BY lot LIMIT ?
 """
 

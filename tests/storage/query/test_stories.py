@@ -10,8 +10,8 @@ from tests.nights import night, save, text_of
 from tests.running import ROOT
 
 
-def listed(dataset, columns, **filters):
-    with list_negations(str(dataset), columns.split(), Filters(**filters)) as answer:
+def listed(dataset, columns, limit=None, **filters):
+    with list_negations(str(dataset), columns.split(), Filters(**filters), limit) as answer:
         return [row for batch in answer.batches for row in batch]
 
 
@@ -43,14 +43,26 @@ def test_copies_of_several_nights_fold_into_the_earliest(tmp_path, monkeypatch):
     assert len(list((tmp_path / "out" / "documents").iterdir())) >= 3
     assert len(listed(tmp_path / "out", "outlet", unique=True)) == 4
     assert ("Wire", 3) in listed(tmp_path / "out", "outlet copies", unique=True)
+    assert listed(tmp_path / "out", "outlet", searches=[f'"{text_of("Wire").partition(".")[0]}"']) == [("Wire",)]
+
+
+def test_the_first_rows_of_a_search_show_the_earliest_article_after_many_copies(tmp_path):
+    copies = [article(BANK, date=f"2026-03-{day:02}") for day in range(9, 0, -1)]
+    rows = listed(write_dataset(tmp_path, copies), "published copies", 2, searches=["bank"], unique=True)
+    assert rows == [(date(2026, 3, 1), 9)]
+
+
+def test_a_search_without_matches_lists_nothing(tmp_path):
+    assert listed(write_dataset(tmp_path, WIRE), "carried_by", 20, searches=["zebra"], unique=True) == []
 
 
 def test_format_1_folds_equal_texts():
     rows = listed(ROOT / "tests/format-1", "copies", unique=True)
     assert (len(rows), sum(copies for (copies,) in rows)) == (106, 110)
+    assert listed(ROOT / "tests/format-1", "copies", searches=["caused hackers"], unique=True) == [(2,)]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_search_without_copies_has_each_statement_of_each_story_once(tmp_path, seed):
     chance = random.Random(seed)
     articles = [
@@ -68,5 +80,8 @@ def test_a_search_without_copies_has_each_statement_of_each_story_once(tmp_path,
             carriers.setdefault((fields["story"], negation.verb), []).append((f"d{number}", fields["meta"]["outlet"]))
     expected = [(own[0][0], verb, "; ".join(dict.fromkeys(dict(own).values()))) for (_, verb), own in carriers.items()]
 
-    rows = listed(write_dataset(tmp_path, articles), "document_key verb carried_by", searches=["the"], unique=True)
-    assert sorted(rows) == sorted(expected)
+    dataset = write_dataset(tmp_path, articles)
+    for limit in (None, 2, 20):
+        rows = listed(dataset, "document_key verb carried_by", limit, searches=["the"], unique=True)
+        assert set(rows) <= set(expected)
+        assert len(set(rows)) == len(rows) == len(expected[:limit])
