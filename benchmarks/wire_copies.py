@@ -14,6 +14,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,6 +22,7 @@ from typing import Any
 import fsspec
 
 from negfocus_storage.query.filters import Filters
+from negfocus_storage.query.listing import list_negations
 from negfocus_storage.query.views import open_views
 
 CITIES = ["LONDON", "NAIROBI, Kenya", "NEW YORK", "MANILA", "BUENOS AIRES"]
@@ -74,9 +76,12 @@ def main() -> None:
             wrong, stored = views.execute(mixed).fetchall(), views.execute("SELECT doc_id FROM documents").fetchall()
         with open_views(out, Filters(unique=True)) as views:
             kept = Counter(name for (name,) in views.execute("SELECT meta['outlet'] FROM documents").fetchall())
+        with list_negations(out, ["outlet", "carried_by"], Filters()) as answer:
+            carriers = [row["carried_by"].split("; ") for row in answer.records() if row["outlet"] == "original"]
     originals, made = kept.pop("original", 0), len(stored) - len(texts)
     print(f"\n{made - kept.total()} of {made} copies are folded. Left: {dict(kept)}")
     print(f"{originals} of {len(texts)} originals are kept, and {len(wrong)} stories hold different articles.")
+    print(f"The originals' {len(carriers)} negations are found in these copies: {dict(Counter(chain(*carriers)))}")
 
 
 if __name__ == "__main__":

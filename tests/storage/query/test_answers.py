@@ -13,7 +13,7 @@ PANDAS, DASK = re.findall(r"```python\n(import .*?)```", MANUAL, re.DOTALL)
 # Each question's blocks: SQL, pandas, and Dask where it differs.
 QUESTIONS = {
     section.partition("\n")[0]: re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
-    for section in MANUAL.partition("\n## Speed")[0].split("\n### ")[1:]
+    for section in MANUAL.partition("\n## Eight")[2].partition("\n## Speed")[0].split("\n### ")[1:]
 }
 
 
@@ -56,7 +56,7 @@ def test_the_manual_lists_every_column(table):
 
 
 def test_every_question_of_the_manual_is_run():
-    assert len(QUESTIONS) == MANUAL.count("\n### ") == 8
+    assert len(QUESTIONS) == MANUAL.partition("\n## Eight")[2].count("\n### ") == 8
 
 
 @pytest.mark.parametrize("opening", [PANDAS, DASK], ids=["pandas", "dask"])

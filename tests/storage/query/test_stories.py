@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from negfocus_storage.dataset.parts import FULL_ROWS
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import list_negations
 from tests.handmade import BANK, BRIDGE, CLINICS, WIRE, article, write_dataset
@@ -29,7 +30,7 @@ def test_carriers_are_counted_beyond_the_filters(tmp_path, unique):
 
 
 def test_copies_of_several_nights_fold_into_the_earliest(tmp_path, monkeypatch):
-    monkeypatch.setattr("negfocus_storage.dataset.parts.FULL_BYTES", 1)  # a file for each night
+    monkeypatch.setitem(FULL_ROWS, "documents", 2)  # a file for each night
     text = text_of(1, sentences=12)
     nights = {
         "Post": f"PORT (Wire) - Rain fell. {text}",
