@@ -51,11 +51,11 @@ class ContextHead(nn.Module):
     def forward(
         self, words: Tensor, states: Tensor, verb: Tensor, pieces: Tensor, traits: Tensor, own: Tensor, length: Tensor
     ) -> tuple[Tensor, ...]:
-        """Probabilities: the pointers without their "none", then the fields of `Rewrite`."""
+        """Probabilities: the pointers as (frames, words, 4), without their "none", then the fields of `Rewrite`."""
         scores = self.score(words, states, verb, pieces, traits, own, length)
         likeliest, insertions = scores.insertions.softmax(dim=-1).topk(min(_FEW, self.insertions.out_features))
         pointers, kinds, actions = (part.softmax(dim=-1) for part in scores[:3])
-        return pointers[..., 1:], kinds, actions, insertions, likeliest, scores.summary
+        return pointers[..., 1:].transpose(1, 2), kinds, actions, insertions, likeliest, scores.summary
 
     def score(
         self,

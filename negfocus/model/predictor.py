@@ -121,7 +121,7 @@ class Predictor:
         outputs = self.backend.run("context", words, states, verbs.copy(), pieces, traits, own, real.sum(axis=1))
         pointers, *rewrite = map(self.backend.fetch, outputs)
         speaker, instead = (
-            best_spans(pointers[:, i], pointers[:, i + 1], traits // context.TRAIT_SETS) for i in (0, 2)
+            best_spans(pointers[..., i], pointers[..., i + 1], traits // context.TRAIT_SETS) for i in (0, 2)
         )
         return Contexts(speaker, instead, *rewrite)
 

@@ -22,6 +22,7 @@ from negfocus.model.onnx_backend import GRAPH_WEIGHTS
 from negfocus.text.passages import passage_of
 from negfocus.text.words import split_words
 from negfocus.training.damping import find_damping
+from negfocus.training.fusion import fuse_attention
 from negfocus.training.integers import use_integers
 from negfocus.training.pinning import pin_lstms
 
@@ -50,6 +51,8 @@ def _graphs(network: Network, tokenizer: PieceTokenizer) -> tuple[dict[str, byte
     graphs = {step: _graph(network, step, inputs) for step, inputs in samples.items()}
     for graph in graphs.values():
         use_integers(graph, damping)
+    if (encoder := network.words.transformer.config).model_type in ("bert", "roberta", "xlm-roberta"):
+        fuse_attention(graphs["words"].graph, encoder.num_attention_heads)
     needed = json.dumps({step: _strip_weights(graph) for step, graph in graphs.items()}).encode()
     return {GRAPH_WEIGHTS: needed, **{f"{step}.onnx": g.SerializeToString() for step, g in graphs.items()}}, damping
 
