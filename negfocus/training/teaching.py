@@ -13,10 +13,10 @@ from negfocus.model.analysis import Analysis, Pointed
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.context import context_words
 from negfocus.negation import CUE_KINDS
-from negfocus.text.sentences import split_sentences
 from negfocus.rows import scope_runs
 from negfocus.spans import Span
 from negfocus.text.cues import find_cues, may_negate
+from negfocus.text.sentences import split_sentences
 from negfocus.text.words import split_words
 
 _AT_ONCE = 8192  # sentences
