@@ -1,6 +1,7 @@
 """negfocus beside its encoder alone, the paper's stack and parser rules, on the same articles and the same cores.
 
-ARTICLES has an article a line, with its text under `text`. docs/performance.md gives the method.
+ARTICLES has an article a line, with its text under `text`. Without it, the package's written sentences stand in,
+which all hold a negation and so say nothing of words a second in news. docs/performance.md gives the method.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from commands import Measured, annotate, explain_seconds
 from dask.system import CPU_COUNT
 from limit import encoder_alone
 
+from negfocus.corpora import PACKAGED
 from negfocus.corpora.labels import read_labels
 from negfocus.corpora.lines import read_records
 from negfocus.errors import NegfocusError
@@ -29,7 +31,7 @@ from negfocus.text.sentences import split_sentences
 from negfocus_storage.registry import ModelRef, Registry
 
 ROOT = Path(__file__).parents[1]
-CORPORA = ROOT.parent / "shared" / "corpora"
+_SENTENCES = 4  # in a stand-in article
 _CUE = re.compile(r"( ?)(\S*(?:not|n['’]t|never|nor|neither|longer)\b\S*)( ?)", re.IGNORECASE)
 
 
@@ -67,19 +69,28 @@ def rate(less: Measured, more: Measured) -> float:
     return float((more.run["negations"] - less.run["negations"]) / (more.seconds - less.seconds))
 
 
+def read_texts(path: Path | None) -> list[str]:
+    if path:
+        return [json.loads(line)["text"] for _, line in read_records(str(path))]
+    written = [text for file in sorted(PACKAGED.glob("written-?.jsonl.gz")) for text in read_texts(file)]
+    return [" ".join(written[start : start + _SENTENCES]) for start in range(0, len(written), _SENTENCES)]
+
+
 def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
-    articles = [json.loads(line)["text"] for _, line in read_records(str(options.articles))]
+    articles = read_texts(options.articles)
     once, device, cores = distinct_copies(articles, 1), options.device, options.cores
     sentences = [one for text in once for span in split_sentences(text) if may_negate(one := span.of(text))]
     tuned = model.load(device).annotator
     frames = [one for analyses in tuned.analyse(list(map(passage_of, sentences)), "verbal") for one in analyses]
-    flags, processes = ["--model", options.model, "--device", device], cores if device == "cpu" else 1
+    every_cue, processes = ["--model", options.model, "--device", device], cores if device == "cpu" else 1
+    flags = [*every_cue, "--cues", "verbal"]
 
     fixed = run_flow(["The ferry did not sail."], folder, cores, flags)
     small = run_flow(once, folder, cores, flags)
     before, limit = encoder_alone(model, device, sentences, processes)
     large = run_flow(distinct_copies(articles, 10), folder, cores, flags)
     after, _ = encoder_alone(model, device, sentences, processes)
+    whole = run_flow(distinct_copies(articles, 5), folder, cores, every_cue)
     alone = run_flow(distinct_copies(articles, 3), folder, 1, flags)
     fixed_alone = run_flow(["The ferry did not sail."], folder, 1, flags)
     given = write_lines(folder / "frames", [{"words": [w.form for w in one.words], "verb": one.verb} for one in frames])
@@ -106,6 +117,7 @@ def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
     for name, speed, start, peak, focus in rows:
         cells = f"{speed:,.1f} | {speed * words:,.0f} | {steady / speed:.2f} | {start:.1f} | {peak:,.0f} | {focus}"
         print(f"| {name} | {cells} |")
+    print(f"\nWith every kind of cue: {whole.run['words'] / (whole.seconds - fixed.seconds):,.0f} words a second")
     stages = {
         name: 1000 * large.run[f"{name}_seconds"] / large.run["negations"] for name in ("parse", "infer", "write")
     }
@@ -116,18 +128,21 @@ def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
         print(f"{name}: {one.seconds:.1f} s, {one.worker_mb:.0f} MB in a worker, {one.flow_mb:.0f} MB in the flow")
     print(f"{cores} workers against one: {steady / rate(fixed_alone, alone):.2f}")
     print(f"negfocus explain: {median(explain_seconds('--model', options.model) for _ in range(3)):.2f} s")
-    print("Tuned against plain float:", ", ".join(f"{name} {scores[name]} / {plain[name]}" for name in MEASURES))
+    print(
+        "Tuned against plain float:",
+        ", ".join(f"{name} {scores[name]} / {plain[name]}" for name in MEASURES if name in scores),
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("articles", nargs="?", type=Path, default=CORPORA / "news" / "train.jsonl.gz")
-    parser.add_argument("--labels", type=Path, default=CORPORA / "focus" / "news-dev.jsonl.gz")
+    parser.add_argument("articles", nargs="?", type=Path)
+    parser.add_argument("--labels", type=Path, default=PACKAGED / "written-held-out.jsonl.gz")
     parser.add_argument("--model", default="shipped")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="for negfocus and the limit")
     parser.add_argument("--cores", type=int, default=CPU_COUNT)
     options = parser.parse_args()
-    for path in (path for path in (options.articles, options.labels) if not path.is_file()):
+    for path in (path for path in (options.articles, options.labels) if path and not path.is_file()):
         parser.error(f'{path} does not exist. Name your own: make benchmark ARGS="ARTICLES --labels LABELS"')
     try:
         with tempfile.TemporaryDirectory() as scratch:

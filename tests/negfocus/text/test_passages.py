@@ -5,8 +5,8 @@ from negfocus.text.passages import EARLIER, LATER, NEXT, OWN, PREVIOUS, Article,
 
 @pytest.mark.parametrize("marks", ['""', "“”", "‘’", "''"])
 def test_a_long_quotation_brings_the_sentences_that_open_and_close_it(marks):
-    text = "Rain fell. The mayor said: {}We met. We talked. We argued. We didn't agree. We left. We slept. We woke.{} Prices rose."
-    passage = Article(text.format(*marks)).passage(4)
+    quotation = "{}We met. We talked. We argued. We didn't agree. We left. We slept. We woke.{}".format(*marks)
+    passage = Article(f"Rain fell. The mayor said: {quotation} Prices rose.").passage(4)
     assert passage.sentences[EARLIER].startswith("The mayor said") and passage.sentences[LATER].startswith("We woke")
     assert passage.sentences[PREVIOUS : NEXT + 1] == ("We argued.", "We didn't agree.", "We left.")
     assert list(map(bool, passage.quoted)) == [False, True, True, True, True]
@@ -31,7 +31,9 @@ def test_a_sentence_without_its_article_knows_that_it_is_quoted():
 @pytest.mark.parametrize("label", ["{}:", "(({}))"])
 def test_an_interviews_turns_keep_their_label_over_paragraphs(label):
     host, guest = label.format("Host"), label.format("Port Director")
-    text = f"We met on Monday.\n\n{host} Why now?\n\n{guest} Costs rose. Rents too.\n\nWe left.\n\n{host} Thanks.\n\nShare this."
+    text = "\n\n".join(
+        ["We met.", f"{host} Why?", f"{guest} Costs rose. Rents too.", "We left.", f"{host} Thanks.", "End."]
+    )
     assert Article(text).turns == [None, "Host", *["Port Director"] * 3, "Host", None]
 
 
