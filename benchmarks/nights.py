@@ -1,6 +1,6 @@
 """Times a night of 1,000 new articles on an empty dataset and on one of ten million.
 
-    python benchmarks/nights.py FOLDER [--articles 10000000]
+    python benchmarks/nights.py FOLDER [--articles 10000000] [--nights 3]
 
 The large dataset is built in FOLDER, or reused if it is there. It takes 2.5 GB. Its articles have every column, but
 no negations: a night opens only the one file of `negations` that it adds to.
@@ -8,8 +8,8 @@ no negations: a night opens only the one file of `negations` that it adds to.
 
 import argparse
 import json
+import os
 import random
-import re
 import tempfile
 import uuid
 from pathlib import Path
@@ -24,8 +24,8 @@ from negfocus_storage.dataset.layout import INPUTS, SEEN, TABLES, prepare
 from negfocus_storage.dataset.runs import Run
 from negfocus_storage.dataset.store import open_store
 
-NIGHT, PART, PARTS_AT_ONCE, REPEATS = 1000, 5000, 10, 3
-EXAMPLES = Path(__file__).parents[1] / "examples"
+NIGHT, PART, PARTS_AT_ONCE = 1000, 5000, 10
+NOUNS = "bank clinic council court farm ferry hotel library mayor mill museum plant railway school union".split()
 numbers = np.random.default_rng()
 
 
@@ -82,33 +82,40 @@ def build(folder: Path, articles: int) -> None:
 
 
 def new_night(folder: Path) -> Path:
-    """Each article has eight sentences of the examples, each made unique."""
-    texts = [json.loads(line)["text"] for line in (EXAMPLES / "city-desk.jsonl").read_text().splitlines()]
-    sentences = [sentence for text in texts for sentence in re.findall(r"[A-Z][^.]{30,}\.", text)]
-    path = folder / f"{uuid.uuid4().hex}.jsonl"
-    with path.open("w") as file:
-        for _ in range(NIGHT):
-            text = " ".join(f"{one[:-1]}, says note {random.randrange(10**6)}." for one in random.sample(sentences, 8))
-            name = uuid.uuid4().hex
+    """Each article has 20 sentences, of which one is negated. The less the model has to do, the harder the test."""
+
+    def sentence(verb: str) -> str:
+        return f"The {random.choice(NOUNS)} {verb} the {random.choice(NOUNS)} on day {random.randrange(10**6)}."
+
+    with (path := folder / f"{uuid.uuid4().hex}.jsonl").open("w") as file:
+        for name in (uuid.uuid4().hex for _ in range(NIGHT)):
+            text = " ".join(map(sentence, ["will not pay", *["has paid"] * 19]))
             print(json.dumps({"id": name, "url": f"https://news.example.org/{name}", "text": text}), file=file)
     return path
+
+
+def measured(news: Path, out: Path) -> tuple[float, float, float]:
+    """Seconds, seconds of CPU in all of the command's processes, and the flow's peak MB."""
+    before, run = os.times(), annotate(news, out)
+    return run.seconds, sum(os.times()[2:4]) - sum(before[2:4]), run.flow_mb
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--articles", type=int, default=10_000_000)
+    parser.add_argument("--nights", type=int, default=3)
     arguments = parser.parse_args()
     if not (arguments.folder / INPUTS).exists():
         build(arguments.folder, arguments.articles)
     with tempfile.TemporaryDirectory() as scratch:
-        nights = [new_night(Path(scratch)) for _ in range(REPEATS)]
+        nights = [new_night(Path(scratch)) for _ in range(arguments.nights)]
         # In turns, so that both meet the same load on the machine.
-        pairs = [(annotate(night, night.with_suffix(".out")), annotate(night, arguments.folder)) for night in nights]
-    print("| Dataset | Seconds, median | Each night | Peak MB in the flow |\n" + "|---" * 4 + "|")
+        pairs = [(measured(night, night.with_suffix(".out")), measured(night, arguments.folder)) for night in nights]
+    print("| Dataset | Seconds, median | Seconds of CPU, median | Peak MB in the flow |\n" + "|---" * 4 + "|")
     for name, own in zip(("Empty", f"{arguments.articles:,} articles"), zip(*pairs, strict=True), strict=True):
-        each = ", ".join(f"{one.seconds:.0f}" for one in own)
-        print(f"| {name} | {median(one.seconds for one in own):.0f} | {each} | {max(one.flow_mb for one in own):.0f} |")
+        seconds, cpu, megabytes = zip(*own, strict=True)
+        print(f"| {name} | {median(seconds):.0f} | {median(cpu):.0f} | {max(megabytes):.0f} |")
 
 
 if __name__ == "__main__":

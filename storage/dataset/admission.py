@@ -66,7 +66,10 @@ class Admission:
         entry, was = self._same_record(new), None
         if progress.same_bytes:
             was = next((key for key in before if self._catalogue.with_key(key) or self._forgotten.has(key)), None)
-        if was and was != new.document_key and entry in (None, there := self._catalogue.with_key(was)):
+        there = self._catalogue.with_key(was) if was else None
+        if there and new.document_key in there.article.keys:  # format 1 may have stored it twice
+            entry = there
+        if was and was != new.document_key and entry in (None, there):
             if not (there and self._read_otherwise(there, new, was, progress)):
                 self.seen[place] = was
                 return

@@ -108,6 +108,19 @@ def test_a_refreshed_row_keeps_its_id_and_its_run(out, examples, model, monkeypa
     assert {row["model_version"] for row in rows(out, "negations")} == {"toy"}
 
 
+def test_rows_that_format_1_doubled_stay_until_their_input_is_pruned(out, examples):
+    def double(old):
+        twins = [
+            row | {"source": str(examples / "gone.jsonl"), "document_key": row["document_key"][::-1]} for row in old
+        ]
+        return old + twins
+
+    rewrite(out, "documents", double), rewrite(out, "negations", double)
+    assert night(examples, out).counts["added"] == 0 and len(rows(out, "negations")) == 220
+    night(examples, out, prune=True)
+    assert len(rows(out, "negations")) == 110
+
+
 def test_an_old_row_is_edited_and_forgotten_like_any_other(out, examples, news):
     first, second, third = map(json.loads, (examples / "city-desk.jsonl").read_text().splitlines()[:3])
     forget(str(out), [third["id"]])
