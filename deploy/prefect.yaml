@@ -3,6 +3,10 @@
 #   prefect work-pool create negfocus --type process
 #   NEGFOCUS_INPUT=/data/news NEGFOCUS_OUT=/data/negations prefect deploy --all --prefect-file deploy/prefect.yaml
 #   prefect worker start --pool negfocus
+#
+# Start the server with the setting below. Without it, a restart during a run blocks every later one.
+#
+#   PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE=prefect.server.concurrency.lease_storage.filesystem
 name: negfocus
 
 # The code is installed, so there is none to fetch.

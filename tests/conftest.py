@@ -6,6 +6,7 @@ from hypothesis import settings
 
 import negfocus
 from tests.allennlp_fixtures import allennlp_python, tiny_archives, tiny_elmo  # noqa: F401
+from tests.webhook import webhook  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -24,6 +24,7 @@ from negfocus_storage.registry import ModelRef
 from negfocus_tasks.gpus import local_gpus
 
 Future = PrefectDaskFuture[Any]
+CONNECT_SECONDS = 15
 _POLL_SECONDS = 2
 
 
@@ -156,7 +157,7 @@ def open_cluster(options: ClusterOptions, model: ModelRef, warn: Callable[[str],
                 warn(unused)
             address = stack.enter_context(local_cluster(options.workers, gpus))
         try:
-            runner = stack.enter_context(DaskTaskRunner(address=address, client_kwargs={"timeout": 15}))
+            runner = stack.enter_context(DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS}))
             cluster = Cluster(runner, Placement(options.device, model, warn), options.stall_minutes)
         except (OSError, ValueError) as error:
             raise NegfocusError(f"No Dask scheduler answers at {address} ({error}).") from None

@@ -18,6 +18,7 @@ _ENVIRON = {
     "MALLOC_TOP_PAD_": str(64 << 20),
     **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
 }
+_SET_LATE = ("PREFECT_API_URL", "no_proxy", "NO_PROXY")  # after the process that workers are forked from has started
 _start_method = "spawn"
 
 
@@ -40,8 +41,9 @@ def worker_specs(cpus: int, gpus: list[str]) -> dict[str, dict[str, Any]]:
 
     # With no limit of Dask's, a worker never pauses. The kernel ends one that is too large, and the flow goes on.
     common = {"nthreads": 1, "host": "127.0.0.1", "memory_limit": 0, "dashboard_address": "127.0.0.1:0"}
-    own: dict[str, dict[str, Any]] = {f"cpu-{i}": {"env": {"CUDA_VISIBLE_DEVICES": ""}} for i in range(cpus)}
-    own |= {f"gpu-{gpu}": {"env": {"CUDA_VISIBLE_DEVICES": gpu}, "resources": {"GPU": 1}} for gpu in gpus}
+    env = {name: os.environ[name] for name in _SET_LATE if name in os.environ}
+    own: dict[str, dict[str, Any]] = {f"cpu-{i}": {"env": env | {"CUDA_VISIBLE_DEVICES": ""}} for i in range(cpus)}
+    own |= {f"gpu-{gpu}": {"env": env | {"CUDA_VISIBLE_DEVICES": gpu}, "resources": {"GPU": 1}} for gpu in gpus}
     return {name: {"cls": Nanny, "options": common | options} for name, options in own.items()}
 
 

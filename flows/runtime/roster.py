@@ -1,6 +1,7 @@
 """Who a cluster's workers are, and errands that each of them runs once, whenever it joins."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from distributed import Client, Future, KilledWorker
 from negfocus.errors import NegfocusError
 
 _ANSWER_SECONDS = 120
+_FETCH_SECONDS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,15 +75,21 @@ class Errand:
         for worker, future in list(self.pending.items()):
             if worker.address not in present or future.done():
                 del self.pending[worker]
-                error = future.exception() if future.status == "error" else None
-                answered = worker.address in present and future.status == "finished"
-                answer = future.result() if answered else error
-                died = not answered and (error is None or isinstance(error, KilledWorker))
+                answer = self._answer(future) if worker.address in present else KilledWorker
                 future.release()
-                self._heed(worker, KilledWorker if died else answer)
+                self._heed(worker, answer)
         for worker in workers:
             if worker.address not in self._sent and (call := self._call(worker)):
                 self._sent.add(worker.address)
                 self.pending[worker] = self._client.submit(
                     call, workers=[worker.address], priority=self._priority, pure=False
                 )
+
+    def _answer(self, future: Future[Any]) -> Any:
+        """If its worker dies just now, no other may run it, and a plain `result` would wait for ever."""
+        try:
+            return self._client.sync(self._client.gather, future, callback_timeout=_FETCH_SECONDS)
+        except (KilledWorker, CancelledError, TimeoutError):
+            return KilledWorker
+        except Exception as error:
+            return error

@@ -11,6 +11,7 @@ from negfocus.errors import NegfocusError
 from negfocus.paper.allennlp.archive import read_config
 from negfocus.paper.allennlp.srl import Srl
 from negfocus_storage.folder import Folder, Stat, absolute, explained, locate
+from negfocus_storage.urls import public_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +23,17 @@ class SrlArchive:
     def at(cls, location: str) -> "SrlArchive":
         """The archive that is there now, once it is found to be a role labeller's."""
         path, digest = _fetch(location := absolute(location))
-        read_config(path, location)
+        read_config(path, public_name(location))
         return cls(location, digest)
 
     def load(self) -> Srl:
         path, digest = _fetch(self.location)
         if digest != self.digest:
             raise NegfocusError(
-                f"The run uses the archive {self.digest}, but {self.location} is {digest} here. "
+                f"The run uses the archive {self.digest}, but {public_name(self.location)} is {digest} here. "
                 "Give every machine the same one, and do not replace it during a run."
             )
-        return Srl(path, self.location)
+        return Srl(path, public_name(self.location))
 
 
 def _fetch(location: str) -> tuple[Path, str]:
@@ -47,9 +48,9 @@ def _download(url: str) -> Path:
     try:
         stamp = Stat.of(filesystem.info(path)).stamp
     except FileNotFoundError:  # fsspec's carries only the name, and also stands for a server that is down
-        raise NegfocusError(f"The archive {url} does not exist, or cannot be reached.") from None
+        raise NegfocusError(f"The archive {public_name(url)} does not exist, or cannot be reached.") from None
     folder = platformdirs.user_cache_path("negfocus") / "srl"
-    copy = folder / f"{hashlib.sha256(f'{url} {stamp}'.encode()).hexdigest()[:32]}.tar.gz"
+    copy = folder / f"{hashlib.sha256(f'{public_name(url)} {stamp}'.encode()).hexdigest()[:32]}.tar.gz"
     if not stamp or not copy.exists():
         folder.mkdir(parents=True, exist_ok=True)
         partial = folder / f"{uuid.uuid4().hex}.partial"

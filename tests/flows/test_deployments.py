@@ -21,7 +21,7 @@ def serving(tmp_path, port, *arguments):
         yield process
 
 
-def test_serve_runs_its_deployments_also_after_being_killed_in_a_run(tmp_path):
+def test_serve_runs_its_deployments_also_after_being_killed_in_a_run(tmp_path, webhook):
     (news := tmp_path / "news").mkdir()
     (news / "a.jsonl").write_text(articles("a", 3))
     port = free_port()
@@ -52,6 +52,8 @@ def test_serve_runs_its_deployments_also_after_being_killed_in_a_run(tmp_path):
         os.kill(process.pid, signal.SIGTERM)
         process.wait(120)
         assert all_gone(children)
+    told = [(message["title"].split()[-1], str(tmp_path / "out") in message["title"]) for message in webhook.messages]
+    assert told == [("killed", True), ("crashed", True)]  # serve, and then its run
 
 
 @pytest.mark.parametrize("option", ["--cron", "--timezone"])
