@@ -14,7 +14,7 @@ const cards = JSON.parse(find("#data").textContent);
 const isSample = cards.length < Number(form.dataset.total);
 let matches = cards;
 
-const count = (number) => number.toLocaleString("en");
+const count = new Intl.NumberFormat("en").format;
 const percent = (share) => `${Math.round(100 * share)}%`;
 const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const textOf = (card, mark = "") => card.pieces.filter(([, marks]) => marks.includes(mark)).map(([text]) => text).join("");
