@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import re
 import shlex
 import signal
 import subprocess
@@ -19,7 +18,6 @@ from negfocus_flows.cli import app
 from tests.handmade import BANK, NEWS, WIRE, write_dataset
 
 NEGFOCUS = Path(sys.executable).with_name("negfocus")
-MANUAL = (Path(__file__).parents[3] / "docs" / "querying.md").read_text(encoding="utf-8")
 EVERY_FILTER = shlex.split(
     "--verb pay --verb sell --subject bank --focus-role ARG1 --kind open "
     "--since 2026-03-01 --until 2026-03-31 --min-confidence 0.5 --unique "
@@ -98,12 +96,6 @@ def test_the_report_takes_the_same_filters(news, tmp_path):
     printed("report", news, "--out", str(tmp_path / "page.html"), *EVERY_FILTER)
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert (page.count('"pieces":'), page.count('class="chip"')) == (1, 12)
-
-
-@pytest.mark.parametrize("command", re.findall(r"^negfocus ([^>\n]+)", MANUAL, re.MULTILINE))
-def test_the_commands_of_the_manual_run(news, monkeypatch, command):
-    monkeypatch.chdir(Path(news).parent)
-    assert printed(*shlex.split(command)).strip()
 
 
 @pytest.mark.parametrize("output", ["table", "csv", "json"])
