@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from negfocus.corpora.examples import Example
-from negfocus.corpora.labels import _example, _Sentence
+from negfocus.corpora.labels import LabelledSentence, example_of
 from negfocus.corpora.lines import at_line, read_records
 from negfocus.corpora.standoff import Pair
 from negfocus.model.labels import VERB
@@ -84,7 +84,7 @@ def _pattern(words: str) -> str:
 def _to_example(line: _Line) -> Example:
     negations = [] if line.text is None else [_with_offsets(negation, line.text) for negation in line.negations]
     fields = {**(line.model_extra or {}), "text": line.text, "negations": negations}
-    [example] = filter(None, [_example(_Sentence.model_validate(fields), {})])
+    [example] = filter(None, [example_of(LabelledSentence.model_validate(fields), {})])
     return example
 
 

@@ -50,7 +50,7 @@ class _Negation(BaseModel):
     alternative_odds: float | None = Field(default=None, ge=0, le=1)
 
 
-class _Sentence(BaseModel):
+class LabelledSentence(BaseModel):
     negations: list[_Negation]
     cues: Literal["verbal", "all"] = "verbal"  # those that were looked at
     text: str | None = None
@@ -81,7 +81,7 @@ def read_labels(path: str, articles: Sequence[str] = ()) -> Iterator[Example]:
     texts, lines, lost = read_articles(articles), 0, 0
     for number, line in read_records(path):
         with at_line(path, number):
-            example = _example(_Sentence.model_validate_json(line), texts)
+            example = example_of(LabelledSentence.model_validate_json(line), texts)
         lines, lost = lines + 1, lost + (example is None)
         if example:
             yield example
@@ -92,7 +92,7 @@ def read_labels(path: str, articles: Sequence[str] = ()) -> Iterator[Example]:
 _source = lru_cache(maxsize=256)(Source)
 
 
-def _example(sentence: _Sentence, articles: Mapping[str, str]) -> Example | None:
+def example_of(sentence: LabelledSentence, articles: Mapping[str, str]) -> Example | None:
     anchor = None
     if sentence.text is not None:
         passage = passage_of(sentence.text, sentence.previous or "", sentence.next or "")
@@ -126,7 +126,7 @@ def _example(sentence: _Sentence, articles: Mapping[str, str]) -> Example | None
     return Example.of(passage, tuple(frames), tuple(settled), "edited" if sentence.edits else "news")
 
 
-def _edited(sentence: _Sentence, passage: Passage) -> Passage:
+def _edited(sentence: LabelledSentence, passage: Passage) -> Passage:
     text = passage.sentence
     for start, end, replacement in sorted(sentence.edits, reverse=True):
         text = text[:start] + replacement + text[end:]

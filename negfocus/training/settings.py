@@ -19,6 +19,6 @@ class Settings(BaseModel):
 class Shape(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    frame_size: int = Field(default=224, gt=0, multiple_of=2)
+    frame_size: int = Field(default=320, gt=0, multiple_of=2)
     context_size: int = Field(default=128, gt=0, multiple_of=2)
     context_embedding: int = Field(default=64, ge=0)  # 0 makes a teacher, whose encoder reads the whole passage

@@ -1,8 +1,6 @@
 """A large model's analyses of unlabelled articles, as labels for a small one to learn from."""
 
-import random
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -12,11 +10,9 @@ from negfocus.corpora.standoff import Anchor, Pair, Source
 from negfocus.model.analysis import Analysis, Pointed
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.context import context_words
-from negfocus.negation import CUE_KINDS
 from negfocus.rows import scope_runs
 from negfocus.spans import Span
 from negfocus.text.cues import find_cues, may_negate
-from negfocus.text.sentences import split_sentences
 from negfocus.text.words import split_words
 
 _AT_ONCE = 8192  # sentences
@@ -24,28 +20,9 @@ _LONGEST = 80  # words
 _FEWEST_ODDS, _LEAST_SURE = 0.1, 0.1  # of there being an alternative, and of its edits, for it to be written down
 
 
-_AUXILIARY = re.compile(
-    r"(?<=[a-z,] )(?:is|are|was|were|will|would|could|should|(?:ha[sd]|have)(?= (?:been|\w+ed) ))(?= [a-z])"
-)
-
-
-def negated(text: str, seed: int, share: float) -> str:
-    """An article in which a share of the sentences without a cue have got one."""
-    rng, pieces, done = random.Random(f"{seed} {text[:100]}"), [], 0
-    for span in split_sentences(text):
-        places = [match.end() for match in _AUXILIARY.finditer(text, span.start, span.end)]
-        if places and not may_negate(span.of(text), CUE_KINDS) and rng.random() < share:
-            place = rng.choice(places)
-            pieces += [text[done:place], rng.choices([" not", " never", " no longer"], [20, 1, 1])[0]]
-            done = place
-    return "".join([*pieces, text[done:]])
-
-
-def label_articles(
-    teacher: Annotator, articles: Mapping[str, str], wanted: Callable[[str, str], bool] = lambda doc, sentence: True
-) -> Iterator[dict[str, Any]]:
+def label_articles(teacher: Annotator, articles: Mapping[str, str]) -> Iterator[dict[str, Any]]:
     """A line of the label format, without text, for each sentence with a possible cue."""
-    sentences = (one for one in _sentences(teacher, articles) if wanted(one[0]["doc"], one[1].passage.sentence))
+    sentences = _sentences(teacher, articles)
     while chunk := list(islice(sentences, _AT_ONCE)):
         found = teacher.analyse([anchor.passage for _, anchor in chunk])
         for (line, anchor), analyses in zip(chunk, found, strict=True):

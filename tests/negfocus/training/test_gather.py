@@ -33,7 +33,7 @@ def test_a_missing_public_corpus_says_how_to_get_it(tmp_path):
 
 
 def test_a_recipe_trains_on_nothing_that_it_holds_out(corpora):
-    recipe = read_recipe("continue")
+    recipe = read_recipe("shipped")
     data = gather(recipe, str(corpora), [])
     trained = {one.text for stage in recipe.stages for name in stage.shares for one in data.corpora[name]}
     assert data.absent == [] and data.shortfall is None
