@@ -22,7 +22,7 @@ class FocusChoice:
 
 @dataclass(frozen=True, slots=True)
 class Pointed:
-    """The likeliest mention, the probability that the right one overlaps it, and whether that is enough to report."""
+    """The likeliest mention, how likely it is to overlap the right one, and whether that is enough to report."""
 
     mention: Mention
     probability: float

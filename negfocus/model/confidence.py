@@ -23,6 +23,7 @@ class Calibration:
     ceiling: float = 1.0
     verb_bias: float = 0.0  # added to the verb's score before ranking, as the training data has it as focus too often
     cue_threshold: float = 1000.0  # a cue whose words' probabilities add up to this negates the likeliest of them
+    copula_reach: int = 0  # words back from an adjective that was taken for the verb, in which to find the real one
     speaker_threshold: float = 0.5
     instead_threshold: float = 0.5
 

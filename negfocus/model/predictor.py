@@ -78,6 +78,8 @@ class Predictor:
         negating, verbs = _negated(verb_scores, self.calibration.cue_threshold).nonzero()
         if not len(verbs):
             return []
+        verb_scores, tags = verb_scores[negating, verbs], fetch(tag_scores.argmax(axis=2))[rows[negating]]
+        verbs = _past_adjectives(verbs, tags, self.config.parts_of_speech, self.calibration.copula_reach)
         rows, cues, in_cue = rows[negating], cues[negating], in_cue[negating]
         words, windows = words[rows], windows[rows]
         lengths = encoded.lengths[windows]
@@ -103,9 +105,9 @@ class Predictor:
                 window=windows,
                 cue=cues,
                 verb=verbs,
-                verb_score=verb_scores[negating, verbs],
+                verb_score=verb_scores,
                 mood=fetch(mood_scores.argmax(axis=1)),
-                tags=fetch(tag_scores.argmax(axis=2))[rows],
+                tags=tags,
                 roles=roles,
                 scope=fetch(scope),
                 role_marginals=marginals,
@@ -123,6 +125,8 @@ class Predictor:
         speaker, instead = (
             best_spans(pointers[..., i], pointers[..., i + 1], traits // context.TRAIT_SETS) for i in (0, 2)
         )
+        # Torn between "she" and her name, it is still sure that someone speaks, and either is better than nobody.
+        speaker = speaker[0], (speaker[1] + pointers[..., 0].sum(axis=1)) / 2
         return Contexts(speaker, instead, *rewrite)
 
 
@@ -131,6 +135,14 @@ def _negated(scores: Floats, threshold: float) -> NDArray[np.bool_]:
     probabilities = 1 / (1 + np.exp(-scores.clip(-50, 50)))
     is_best = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
     return np.asarray((scores > 0) | (is_best & (probabilities.sum(axis=1, keepdims=True) >= threshold)))
+
+
+def _past_adjectives(verbs: Ints, tags: Ints, names: Sequence[str], reach: int) -> Ints:
+    """An adjective that looks like a participle ("was not uncontested") gives way to the verb just before it."""
+    is_verb, places = np.array([name.startswith("VB") for name in names])[tags], np.arange(tags.shape[1])
+    near = is_verb & (places < verbs[:, None]) & (places >= verbs[:, None] - reach)
+    is_adjective = tags[np.arange(len(verbs)), verbs] == names.index("JJ")
+    return np.where(is_adjective & near.any(axis=1), (near * places).argmax(axis=1), verbs)
 
 
 def _constrained(

@@ -14,8 +14,8 @@ from negfocus.model.files import Manifest
 from negfocus.scoring.mentions import NAMES, overlap
 from negfocus.scoring.negations import Scorer, analyse_examples
 
-_VERB_BIASES = (0.0, -0.5, -1.0, -2.0)
-_CUE_THRESHOLD = 0.5
+_VERB_BIASES = (0.0, 0.5, -0.5, -1.0, -2.0)
+_DECODING = Calibration(cue_threshold=0.5, copula_reach=4)
 _THRESHOLDS = [round(0.05 * i, 2) for i in range(6, 19)]
 _PRECISION_FIRST = 0.75  # the β of an F score: a wrong speaker does more harm than none
 _GRID = {
@@ -30,14 +30,21 @@ def calibrate(folder: Path, examples: Sequence[Example]) -> None:
     """Fit on the path that users run, and write the result into the model's manifest."""
     manifest, tried = Manifest.read(folder), {}
     for bias in _VERB_BIASES:
-        replace(manifest, calibration=Calibration(verb_bias=bias, cue_threshold=_CUE_THRESHOLD)).write(folder)
+        replace(manifest, calibration=replace(_DECODING, verb_bias=bias)).write(folder)
         tried[bias] = find_outcomes(load_annotator(folder), examples)
     bias = max(tried, key=lambda bias: sum(right for _, right in tried[bias]))
     fitted = fit_calibration(tried[bias]) if tried[bias] else Calibration()
     thresholds = _thresholds(load_annotator(folder), examples)
-    replace(manifest, calibration=replace(fitted, verb_bias=bias, cue_threshold=_CUE_THRESHOLD, **thresholds)).write(
-        folder
-    )
+    replace(
+        manifest,
+        calibration=replace(
+            fitted,
+            verb_bias=bias,
+            cue_threshold=_DECODING.cue_threshold,
+            copula_reach=_DECODING.copula_reach,
+            **thresholds,
+        ),
+    ).write(folder)
 
 
 def _thresholds(model: Annotator, examples: Sequence[Example]) -> dict[str, float]:

@@ -19,7 +19,7 @@ ARTICLE = (
 
 @pytest.mark.parametrize("case", CASES, ids=[case["kind"] for case in CASES])
 def test_hard_case(model, case):
-    [found] = model.annotate([case["text"]])
+    [found] = model.annotate([case["text"]], cues="verbal")
     assert len(found) == len(case["negations"])
     for negation, expected in zip(found, case["negations"], strict=True):
         assert {column: negation.to_row()[column] for column in expected} == expected
