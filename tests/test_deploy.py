@@ -9,6 +9,7 @@ import subprocess
 import tomllib
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from pathlib import Path
 
 import httpx
 import pytest
@@ -91,6 +92,7 @@ class Composition:
                 env = {key: self._here(value or "") for key, value in service["environment"].items()}
                 env |= {"PREFECT_HOME": f"{self.folder}/home/{name}", "CUDA_VISIBLE_DEVICES": ""}
                 env |= {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}  # as in the images
+                Path(env["PREFECT_HOME"]).mkdir(parents=True, exist_ok=True)
                 log = self.folder / f"{name}.log"
                 stack.enter_context(started(*command, log=log, env=env, cwd=self.folder / "data"))
                 if check := service.get("healthcheck"):
