@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from negfocus.alternatives import find_alternative
+from negfocus.alternatives.judge import Judge
 from negfocus.errors import NegfocusError
 from negfocus.model.analysis import Analysis
 from negfocus.model.encoding import Encoded
@@ -33,13 +34,14 @@ class Parsed:
 
 
 class Parser:
-    """The stages on either side of inference. They need a model's tokenizer and shape, but not its weights."""
+    """The stages on either side of inference. They need a model's tokenizer, shape and judge, but not its weights."""
 
     def __init__(self, folder: Path, version: str | None = None) -> None:
         manifest = Manifest.read(folder)
         self.version = version or manifest.version
         self.config = manifest.config
         self._tokenizer = tokenizer_of({TOKENIZER: (folder / TOKENIZER).read_bytes()})
+        self._judge = Judge.read(folder)
 
     def parse(self, texts: Iterable[str], cues: Cues = "all") -> Parsed:
         kinds = self._kinds(cues)
@@ -67,7 +69,7 @@ class Parser:
 
     def describe(self, analyses: Sequence[Analysis], setting: Setting | None = None) -> list[Negation]:
         """One sentence's analyses as negations, each with its affirmative alternative."""
-        alternatives = (find_alternative(one, [other for other in analyses if other is not one]) for one in analyses)
+        alternatives = (find_alternative(one, [o for o in analyses if o is not one], self._judge) for one in analyses)
         pairs = zip(analyses, alternatives, strict=True)
         return [to_negation(*pair, setting or Setting(), self.version) for pair in pairs]
 

@@ -46,6 +46,19 @@ class RunnerUp:
 
 
 @dataclass(frozen=True, slots=True)
+class Proposal:
+    """One wording of an alternative. The probabilities are the judge's, and None until it has spoken."""
+
+    text: str
+    kind: str
+    sources: tuple[str, ...]  # the proposers that wrote it
+    reason: str
+    is_plain: bool = False  # a documented pattern in a sentence of one short clause
+    right: float | None = None
+    informative: float | None = None  # if it is right
+
+
+@dataclass(frozen=True, slots=True)
 class Alternative:
     """`text` and `kind` are None where nothing affirmative is implied. `reason` says why, either way."""
 
@@ -54,6 +67,7 @@ class Alternative:
     reason: str
     confidence: float | None = None
     open_reading: str | None = None
+    proposals: tuple[Proposal, ...] = ()  # the likeliest to be right first
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +104,7 @@ class Negation:
     after: str | None = None
     affirmative_reason: str = ""
     runners_up: tuple[RunnerUp, ...] = ()
+    proposals: tuple[Proposal, ...] = ()
 
     def to_row(self) -> dict[str, Any]:
         """The columns, as plain values."""
@@ -98,5 +113,5 @@ class Negation:
         return row | {name: [{"start": s.start, "end": s.end} for s in row[name]] for name in ("scope", "focus")}
 
 
-_EXPLANATIONS = ("affirmative_reason", "runners_up")
+_EXPLANATIONS = ("affirmative_reason", "runners_up", "proposals")
 COLUMNS = tuple(field.name for field in fields(Negation) if field.name not in _EXPLANATIONS)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from negfocus.errors import NegfocusError
 from negfocus.paper.recipe import PaperRecipe
-from negfocus.training.gather import Data
+from negfocus.training.gather import Data, read_verdicts
 from negfocus.training.recipe import RECIPES, BaseRecipe, Recipe, given
 
 if TYPE_CHECKING:
@@ -54,6 +54,14 @@ def train_model(recipe: BaseRecipe, data: Data, current: Path, device: str, work
     if isinstance(recipe, Recipe):
         return train_network(recipe, data, current, device, work, progress)
     return train_paper(PaperRecipe.model_validate(recipe), data, current, device, work, progress)
+
+
+def refit_judge(model: Path, data: str) -> None:
+    """Fit only the judge of alternatives, in place, on the verdicts that ship. `data` holds their articles."""
+    from negfocus.training.judging import fit_judge
+
+    if not fit_judge(model, read_verdicts(read_recipe("shipped"), data), [], None):
+        raise NegfocusError(f"{data} has too few of the judged articles. Run `negfocus data fetch`.")
 
 
 @contextmanager

@@ -88,6 +88,7 @@ def to_negation(analysis: Analysis, alternative: Alternative, setting: Setting, 
         before=setting.sentence(analysis.passage, PREVIOUS) or None,
         after=setting.sentence(analysis.passage, NEXT) or None,
         model_version=version,
+        proposals=alternative.proposals,
         runners_up=tuple(
             RunnerUp(other.label, span_of(other.words).of(sentence), other.confidence) for other in analysis.foci[1:]
         ),

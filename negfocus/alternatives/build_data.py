@@ -27,21 +27,22 @@ _MISLEADING = frozenset(
     honorable loyal integrative orienting ingenuous sarcastic offensive decisive formal pure complimentary
     military linear ionic harmonic thematic territorial racial industrial intellectual mechanical technical
     credible credulous advantageous scrupulous seasonable discriminate placable bearing speaking prescription
-    kind cheerful forceful humorous odorous open smooth tuneful subjective meaningful explicit fertile""".split()
+    kind cheerful forceful humorous odorous open smooth tuneful subjective meaningful explicit fertile
+    important happy friendly religious flexible""".split()
 )
 # An un- participle may undo the action (untied) or be a word of its own (unarmed), so these are chosen, not filtered.
 _PARTICIPLES = frozenset(
-    """accompanied accustomed addressed affected altered ashamed authorized changed concerned confirmed
+    """accompanied accustomed affected altered ashamed authorized changed concerned confirmed
     connected convinced declared defined detected documented educated employed enforced equipped explained
     finished guarded harmed hurt impaired impressed informed inhabited injured insured interested involved
-    justified known licensed married noticed occupied opposed paid planned prepared protected proved proven
-    published qualified recognized recorded registered regulated related resolved restricted satisfied
+    justified known licensed married noticed occupied planned prepared protected proved proven
+    published qualified recognized recorded registered regulated related resolved satisfied
     scheduled signed solved specified supervised supported surprised tested touched trained treated troubled
-    worried verified warranted""".split()
+    verified warranted""".split()
 )
 # Pairs with nothing between them, so that denying either gives the other.
 _COMPLEMENTS = (
-    "true/false present/absent alive/dead legal/illegal lawful/unlawful possible/impossible able/unable "
+    "true/false alive/dead legal/illegal lawful/unlawful possible/impossible able/unable "
     "aware/unaware valid/invalid correct/incorrect visible/invisible avoidable/unavoidable finite/infinite "
     "reversible/irreversible curable/incurable constitutional/unconstitutional eligible/ineligible "
     "relevant/irrelevant compatible/incompatible consistent/inconsistent conceivable/inconceivable "

@@ -16,12 +16,17 @@ KINDS = ("none", "contrast", "temporal", "scalar", "restricted", "open")
 DELETE, KEEP, UNKNOWN = "delete", "keep", "?"  # the last stands for any phrase that the vocabulary lacks
 ACTIONS = (DELETE, KEEP, "VB", "VBZ", "VBD", "VBN", "JJR")
 
-_SPELLED_OUT = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would"}
+SPELLED_OUT = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would"}
 _IRREGULAR_COMPARATIVES = {"good": "better", "well": "better", "bad": "worse", "far": "further"}
 _STOCK = frozenset(
     ", a about are at be before but by had has have if in is it just last least less little more most not now of on "
     "one only other some than that the there this time to too used was were will with".split()
 )
+# Words that have a capital only because they open a sentence.
+_COMMON = _STOCK | frozenset(
+    "he she they we you an these those his her its their our my your many all every what when people".split()
+)
+_SINGLE_QUOTE = re.compile(r"``|''|(?<!\w)[‘'](?=[^\W\d])(?!em\b)|(?<=[\w,.])(?<!s)['’](?!\w)")
 # The costs of an alignment. A lone stock word is better inserted than fetched from afar.
 _JUMP, _STOCK_WORD, _OTHER_WORD, _INFLECTION, _NEIGHBOUR = 0.55, 0.5, 2.0, 0.2, 0.02
 
@@ -77,30 +82,70 @@ def apply_edits(passage: Passage, words: Sequence[ContextWord], edits: Sequence[
     """The sentence that the edits make, or None if they make none."""
     if any(edit.insertion == UNKNOWN for edit in edits) or all(edit.action == DELETE for edit in edits):
         return None
-    text = ""
+    text, article, opened = "", False, -1
     for i, ((place, word), edit) in enumerate(zip(words, edits, strict=True)):
-        text = _joined(text, re.sub(r" (?=[,']\B|'s\b)", "", edit.insertion))
-        if edit.action == DELETE:
+        opens = place != opened and word.form[0].isalnum()
+        opened = place if opens else opened
+        if edit.action == DELETE and not edit.insertion:
             continue
-        opens = not i or words[i - 1].place != place
-        follows = not opens and not edit.insertion and edits[i - 1].action != DELETE
-        written = visible(word.span.of(passage.sentences[place]))
-        contracted = i + 1 < len(words) and words[i + 1].word.start == word.end and words[i + 1].word.form == "not"
-        if edit.action != KEEP:
-            written = _INFLECTIONS[edit.action](word.form.lower())
-        elif (contracted and edits[i + 1].action == DELETE) or (word.form == "not" and not follows):
-            written = word.form
-        elif not follows:
-            written = _SPELLED_OUT.get(word.form.lower(), written)
-        if text and opens and written.lower() in _STOCK | {"he", "she", "they", "we", "you"}:
+        follows = i > 0 and words[i - 1].place == place and not edit.insertion and edits[i - 1].action != DELETE
+        written = "" if edit.action == DELETE else _written(passage, words, edits, i, follows=follows)
+        if opens and (edit.insertion or text.strip("\"“‘'")) and written.lower() in _COMMON:
             written = written.lower()
-        text = text + written if follows and words[i - 1].word.end == word.start else _joined(text, written)
-    text = text.strip(" ,;:-—–")
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", '."', ".”")) else ".")
+        more = _joined(re.sub(r" (?=[,']\B|'s\b)", "", re.sub(r"\bi\b", "I", edit.insertion)), written)
+        if edit.insertion.split()[-1:] in (["a"], ["an"]):
+            more = _joined(_agreeing(edit.insertion, written), written)
+        if article and not (follows and edit.action == KEEP):
+            text = _agreeing(text, more)
+        touches = follows and words[i - 1].word.end == word.start and written[0] != " "
+        text = text + more if touches else _joined(text, more.lstrip())
+        article = more.rpartition(" ")[2].lower() in ("a", "an")
+    return as_sentence(text.upper() if passage.sentence.isupper() else text)
+
+
+def as_sentence(text: str) -> str | None:
+    """With a capital and a full stop, and without marks that have lost their other half or what they set off."""
+    for opener, closer in ("“”", "()", "[]"):
+        paired = re.escape(opener) + f"[^{re.escape(opener + closer)}]+" + re.escape(closer)
+        text = re.sub(f"({paired})|[{re.escape(opener + closer)}]", r"\1", text)
+    if text.count('"') % 2 or re.search(r'(?:^| )"(?: |$)|""', text):
+        text = text.replace('"', "")
+    if re.search(r"``|''", text) or not re.search(r"(?<!\w)[‘'].*[^s]['’](?!\w)", text):
+        text = _SINGLE_QUOTE.sub("", text)
+    text = re.sub(r'^["“]([^"“”]*)["”]\W*$', r"\1", " ".join(text.split()))
+    text = re.sub(r"[,;:](?: ?[,;:])* ?(?=[,;:.]|[\"”]?$)", "", text).lstrip(" ,;:.-—–").rstrip(" ,;:-—–")
+    if not any(character.isalnum() for character in text):
+        return None
+    if not re.match(r"[a-z]+[A-Z]", text):  # iPhone, eBay
+        text = re.sub(r"^\W?\w", lambda first: first.group().upper(), text)
+    return text if text.rstrip("\"”’'").endswith((".", "!", "?")) else text + "."
+
+
+def _written(passage: Passage, words: Sequence[ContextWord], edits: Sequence[Edit], i: int, *, follows: bool) -> str:
+    """A kept word. A contraction that has lost its other half is spelled out."""
+    place, word = words[i]
+    form = word.form.lower()
+    if edits[i].action != KEEP:
+        return " " * (form in SPELLED_OUT) + _INFLECTIONS[edits[i].action](form)
+    after = words[i + 1].word if i + 1 < len(words) else None
+    contracted = after and after.start == word.end and after.form == "not"
+    if (contracted and edits[i + 1] != Edit(KEEP)) or (form == "not" and not follows):
+        return word.form
+    if follows or form not in SPELLED_OUT:
+        return visible(word.span.of(passage.sentences[place]))
+    later = (one.word.form for one, edit in zip(words[i + 1 :], edits[i + 1 :], strict=True) if edit.action != DELETE)
+    perfect = next(later, "") in ("been", "got", "had")
+    return {"'s": "has", "'d": "had"}.get(form, SPELLED_OUT[form]) if perfect else SPELLED_OUT[form]
+
+
+def _agreeing(text: str, following: str) -> str:
+    """The text, which ends in an indefinite article, with the one that fits the following word."""
+    vowel = re.match(r"(?!uni|us[eu]|eu|on(?:e|ce)\b)[aeiou]|hour|hono|honest|heir|8", following.lower())
+    return re.sub(r"([aA])[nN]?$", r"\1n" if vowel else r"\1", text) if following else text
 
 
 def _joined(text: str, more: str) -> str:
-    return text + more if not text or not more or more[0] in ",.;:)" or text[-1] in "(“$" else f"{text} {more}"
+    return text + more if not text or not more or more[0] in ",.;:)”" or text[-1] in "(“$" else f"{text} {more}"
 
 
 def _jump(words: Sequence[ContextWord], start: int, end: int) -> float:
@@ -122,6 +167,6 @@ _INFLECTIONS = {tag: _verb_form(tag) for tag in ACTIONS if tag.startswith("VB")}
 @lru_cache(maxsize=65536)
 def _actions(form: str) -> dict[str, str]:
     """What a word can become, and by which action."""
-    tags = [*_INFLECTIONS] if tags_of(form) or form in _SPELLED_OUT else ["JJR"]
+    tags = [*_INFLECTIONS] if tags_of(form) or form in SPELLED_OUT else ["JJR"]
     inflected = {_INFLECTIONS[tag](form): tag for tag in reversed(tags)}
-    return inflected | {_SPELLED_OUT.get(form, form): KEEP, form: KEEP}
+    return inflected | {SPELLED_OUT.get(form, form): KEEP, form: KEEP}

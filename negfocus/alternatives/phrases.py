@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from negfocus.alternatives.lexicon import people
+from negfocus.alternatives.verbs import AUXILIARIES, FORMS, inflect, lemma_of
 from negfocus.model.analysis import Analysis
 from negfocus.text.words import Word, visible
 
@@ -12,6 +14,7 @@ NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD"})
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 PREPOSITIONS = frozenset({"IN", "TO"})
 WH_WORDS = frozenset("whether if why how what when where who whom which whose".split())
+_PERSONAL = frozenset("i me you he him she her we us they".split())
 _PLURAL = re.compile(r"(?<![sui])(?<!new)(?<!ic)(?<!ga)s$")
 
 
@@ -53,6 +56,19 @@ def plain_form(word: Word) -> str:
     return (word.form if word.form.isascii() else unicodedata.normalize("NFKC", word.form)).lower()
 
 
+def verb_lemma(analysis: Analysis) -> str:
+    """The negated verb's dictionary form, in lower case."""
+    form = plain_form(analysis.words[analysis.verb])
+    return lemma_of(form, bare=analysis.tags[analysis.verb] in ("VB", "VBP"))
+
+
+def verb_forms(analysis: Analysis) -> set[str]:
+    """Every way in which an alternative may spell the negated verb."""
+    lemma = verb_lemma(analysis)
+    irregular = (form for form, own in AUXILIARIES.items() if own == lemma)
+    return {plain_form(analysis.words[analysis.verb]), lemma, *irregular, *(inflect(lemma, tag) for tag in FORMS)}
+
+
 def words(text: str) -> Phrase:
     """Words that the sentence did not have."""
     return tuple(Token(word, word, "X") for word in text.split())
@@ -85,6 +101,12 @@ def head_noun(phrase: Phrase) -> Token | None:
         elif head and (token.tag[:1] in "ITWV" or token.form in (",", "(", "--") or token.tag in ("DT", "PRP")):
             break
     return head
+
+
+def names_person(phrase: Phrase) -> bool:
+    """A name counts, since a firm or a country can also be *someone*."""
+    head = head_noun(phrase)
+    return head is not None and (head.form in people() or head.tag.startswith("NNP") or head.form in _PERSONAL)
 
 
 def is_plural_noun(noun: Token) -> bool:

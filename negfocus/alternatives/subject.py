@@ -19,7 +19,8 @@ _UNASSERTED = re.compile(
     r"\b(?:(?:if|unless|whether|lest|suppos\w+|imagin\w+|assum\w+|pretend\w*|hop(?:e|es|ed|ing)|wish\w*|ensur\w+|"
     r"(?:mak\w+|made) sure|fear\w*|worr\w+|concern\w*|risk|reason|myth|chance|possib\w+|den(?:y|ies|ied)|"
     r"provided|in case|"
-    r"as long as|as though|(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|accept|believe|suggest|imply))(?: that)?|"
+    r"as long as|as though|once|until|either that|see(?: to it)?|"
+    r"(?:not|never) (?:\w+ )?(?:true|sure|mean|say|think|accept|believe|suggest|imply))(?: that)?|"
     r"(?:so|condition|order|understanding|not) that|like)$"
 )
 

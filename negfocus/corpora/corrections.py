@@ -48,7 +48,7 @@ class _Line(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     text: str | None = None
-    negations: list[_Negation]
+    negations: list[_Negation] | None = None
 
 
 def read_corrections(path: str) -> Iterator[Example]:
@@ -82,8 +82,8 @@ def _pattern(words: str) -> str:
 
 
 def _to_example(line: _Line) -> Example:
-    negations = [] if line.text is None else [_with_offsets(negation, line.text) for negation in line.negations]
-    fields = {**(line.model_extra or {}), "text": line.text, "negations": negations}
+    negations = [] if line.text is None else [_with_offsets(negation, line.text) for negation in line.negations or ()]
+    fields = {**(line.model_extra or {}), "text": line.text, "negations": line.negations and negations}
     [example] = filter(None, [example_of(LabelledSentence.model_validate(fields), {})])
     return example
 

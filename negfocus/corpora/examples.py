@@ -16,6 +16,15 @@ class Wording(NamedTuple):
     kind: str
 
 
+class Verdict(NamedTuple):
+    """What a reader made of one wording of the alternative for a negated verb."""
+
+    verb: Span
+    text: str
+    right: bool
+    informative: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """One verb. It is negated if it has a cue, and its own focus if `focus` equals `verb`."""
@@ -60,6 +69,7 @@ class Example:
     next: str = ""
     tokens: tuple[Span, ...] = ()  # the corpus's own, where its scores count them
     in_article: Passage | None = None
+    verdicts: tuple[Verdict, ...] = ()
 
     @classmethod
     def of(cls, passage: Passage, frames: tuple[Frame, ...], settled_cues: tuple[Span, ...], convention: str) -> Self:

@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from negfocus.corpora.examples import Example, Frame, Wording
+from negfocus.corpora.examples import Example, Frame, Verdict, Wording
 from negfocus.corpora.lines import at_line, read_records
 from negfocus.corpora.standoff import Anchor, Key, Pair, Source
 from negfocus.errors import NegfocusError
@@ -50,8 +50,17 @@ class _Negation(BaseModel):
     alternative_odds: float | None = Field(default=None, ge=0, le=1)
 
 
+class _Verdict(BaseModel):
+    verb: Pair
+    text: str | list[Pair | str]
+    natural: bool
+    supported: bool
+    informative: bool
+
+
 class LabelledSentence(BaseModel):
-    negations: list[_Negation]
+    negations: list[_Negation] | None = None  # only a line with verdicts may leave them unsaid
+    verdicts: list[_Verdict] = []
     cues: Literal["verbal", "all"] = "verbal"  # those that were looked at
     text: str | None = None
     previous: str | None = None
@@ -104,6 +113,11 @@ def example_of(sentence: LabelledSentence, articles: Mapping[str, str]) -> Examp
         passage = anchor.passage
     else:
         return None
+    verdicts = tuple(_verdict(one, passage.sentence, anchor) for one in sentence.verdicts)
+    if sentence.negations is None:
+        if not verdicts:
+            raise ValueError("there are no negations: give a list, which may be empty")
+        return replace(Example.of(passage, (), (), "news"), verdicts=verdicts)
     words = split_words(passage.sentence)
     cues = {Span(words[c.words[0]].start, words[c.words[-1]].end): c for c in find_cues(words, CUE_KINDS)}
     frames = []
@@ -123,7 +137,28 @@ def example_of(sentence: LabelledSentence, articles: Mapping[str, str]) -> Examp
         or (cue.kind == "verbal" and not may_open_argument(cue, words))
         or any(frame.cue and span.overlaps(frame.cue) for frame in frames)
     ]
-    return Example.of(passage, tuple(frames), tuple(settled), "edited" if sentence.edits else "news")
+    example = Example.of(passage, tuple(frames), tuple(settled), "edited" if sentence.edits else "news")
+    return replace(example, verdicts=verdicts)
+
+
+def _verdict(verdict: _Verdict, text: str, anchor: Anchor | None) -> Verdict:
+    verb, right = _span("verb", verdict.verb, text, anchor), verdict.natural and verdict.supported
+    return Verdict(verb, _written(verdict.text, anchor), right, verdict.informative)
+
+
+def _span(name: str, pair: Pair, text: str, anchor: Anchor | None) -> Span:
+    found = anchor.span(pair).shifted(-anchor.sentence.start) if anchor else Span(*pair)
+    if not 0 <= found.start < found.end <= len(text) or not found.of(text).strip():
+        raise ValueError(f"the {name} {list(pair)} covers no word of the text's {len(text)} characters")
+    return found
+
+
+def _written(text: str | list[Pair | str], anchor: Anchor | None) -> str:
+    if isinstance(text, str):
+        return text
+    if not anchor:
+        raise ValueError("give the alternative's text as a string")
+    return anchor.written(text)
 
 
 def _edited(sentence: LabelledSentence, passage: Passage) -> Passage:
@@ -134,12 +169,7 @@ def _edited(sentence: LabelledSentence, passage: Passage) -> Passage:
 
 
 def _frame(negation: _Negation, text: str, anchor: Anchor | None) -> Frame:
-    def span(name: str, pair: Pair) -> Span:
-        found = anchor.span(pair).shifted(-anchor.sentence.start) if anchor else Span(*pair)
-        if not 0 <= found.start < found.end <= len(text) or not found.of(text).strip():
-            raise ValueError(f"the {name} {list(pair)} covers no word of the text's {len(text)} characters")
-        return found
-
+    span = partial(_span, text=text, anchor=anchor)
     cue, verb = span("cue", negation.cue), span("verb", negation.verb)
     roles = tuple(Role(role.label, span(role.label, role.span)) for role in negation.roles)
     for role in roles:
@@ -173,13 +203,8 @@ def _in_context(frame: Frame, negation: _Negation, passage: Passage, anchor: Anc
             raise ValueError(f"give the {name} as the text's own words")
         elif found := anchor.mention(given):
             mentions[name] = found
-    wording = None
-    if negation.alternative:
-        text = negation.alternative.text
-        if not isinstance(text, str) and not anchor:
-            raise ValueError("give the alternative's text as a string")
-        text = anchor.written(text) if anchor and not isinstance(text, str) else str(text)
-        wording = Wording(text, negation.alternative.kind)
+    one = negation.alternative
+    wording = Wording(_written(one.text, anchor), one.kind) if one else None
     odds = float(bool(wording)) if negation.alternative_odds is None else negation.alternative_odds
     labelled = "alternative" in negation.model_fields_set
     return replace(frame, mentions=mentions, alternative=wording, alternative_odds=odds if labelled else None)

@@ -1,5 +1,7 @@
 """The labels in plain words, for readers who know no linguistics."""
 
+from negfocus.negation import Proposal
+
 MARKS = {
     "cue": "the word that negates",
     "scope": "the statement that is negated",
@@ -34,9 +36,15 @@ KINDS = {
     "scalar": "it holds in part",
     "temporal": "it held before, or may later",
     "antonym": "the opposite holds",
-    "open": "it holds of something else",
+    "open": "the rest is taken for granted",
     "none": "nothing is implied",
 }
+
+TEMPLATE = "not implied by the text"
+
+
+def proposal_note(proposal: Proposal) -> str:
+    return f"{proposal.kind}; right {proposal.right:.0%}, informative {proposal.informative:.0%}"
 
 
 def role_meaning(label: str) -> str:

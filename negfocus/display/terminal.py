@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from negfocus.display.controls import printable
-from negfocus.display.glossary import MARKS, role_meaning
+from negfocus.display.glossary import MARKS, TEMPLATE, proposal_note, role_meaning
 from negfocus.display.marking import Piece, pieces
 from negfocus.negation import Negation
 from negfocus.spans import Span
@@ -61,7 +61,15 @@ def _details(negation: Negation) -> Table:
     runners_up = negation.runners_up[:_MOST_RUNNERS_UP]
     add("Runners-up", *((other.text, f"{_role(other.role)}; {other.confidence:.0%}") for other in runners_up))
     reason = ": ".join(filter(None, (negation.affirmative_kind, negation.affirmative_reason)))
-    add("Alternative", (negation.affirmative or "none", reason))
+    sure = "" if negation.affirmative_confidence is None else f"; {negation.affirmative_confidence:.0%}"
+    add("Alternative", (negation.affirmative or "none", reason + sure))
+    for name, text, note in (
+        ("According to", negation.speaker, ""),
+        ("Instead", negation.instead, ""),
+        ("Template", negation.open_reading, TEMPLATE),
+    ):
+        add(name, *[(text, note)] if text else [])
+    add("Proposals", *((one.text, proposal_note(one)) for one in negation.proposals if one.right is not None))
     add("Verb", (negation.verb, f"{negation.verb_lemma}; mood: {negation.mood}"))
     add("Roles", *((role.text, _role(role.label)) for role in negation.roles))
     return table

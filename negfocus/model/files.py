@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -65,14 +65,22 @@ def _digest(fields: Mapping[str, Any]) -> str:
 def read_model(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
     """The manifest and the files that it lists, each checked against it."""
     manifest = Manifest.read(folder)
-    files = {}
-    for name, digest in manifest.files.items():
-        if Path(name).name != name or not (folder / name).is_file():
-            raise _damaged(folder, f"{name} is missing")
-        files[name] = (folder / name).read_bytes()
-        if hashlib.sha256(files[name]).hexdigest() != digest:
-            raise _damaged(folder, f"{name} is not the file that {MANIFEST} lists")
-    return manifest, files
+    return manifest, {name: read_file(folder, manifest, name) for name in manifest.files}
+
+
+def read_file(folder: Path, manifest: Manifest, name: str) -> bytes:
+    if Path(name).name != name or not (folder / name).is_file():
+        raise _damaged(folder, f"{name} is missing")
+    content = (folder / name).read_bytes()
+    if hashlib.sha256(content).hexdigest() != manifest.files[name]:
+        raise _damaged(folder, f"{name} is not the file that {MANIFEST} lists")
+    return content
+
+
+def add_file(folder: Path, name: str, content: bytes) -> None:
+    manifest = Manifest.read(folder)
+    (folder / name).write_bytes(content)
+    replace(manifest, files=manifest.files | {name: hashlib.sha256(content).hexdigest()}).write(folder)
 
 
 def write_model(folder: Path, encoder: dict[str, Any], config: Config, files: Mapping[str, bytes]) -> None:

@@ -1,4 +1,4 @@
-"""Detection, roles, scope, mood, focus, speaker and what holds instead, against labelled sentences.
+"""Detection, roles, scope, mood, focus, speaker, what holds instead and the alternative, against labelled sentences.
 
 Spans are compared by the letters and digits that they cover, so tokenisation and edge punctuation do not matter.
 """
@@ -13,11 +13,12 @@ from negfocus.corpora.examples import Example, Frame
 from negfocus.model.analysis import Analysis
 from negfocus.negation import CUE_KINDS, Negation, Role
 from negfocus.scoring.mentions import MentionScorer
+from negfocus.scoring.wordings import WordingScorer
 from negfocus.spans import Span
 
 _OF_A_KIND = ("detection_f1", "roles_f1", "scope_token_f1", "mood_accuracy", "focus_end_to_end")
 # The plain names are for verbal cues, and "other" is the rest together.
-MEASURES = (*_OF_A_KIND, "other_detection_f1", "other_focus_end_to_end", "speaker_f1", "instead_f1")
+MEASURES = (*_OF_A_KIND, "other_detection_f1", "other_focus_end_to_end", "speaker_f1", "instead_f1", "alternative_f1")
 _THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9)
 _BINS = 10
 
@@ -26,6 +27,7 @@ _BINS = 10
 class Scorer:
     counts: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by kind of cue
     mentions: MentionScorer = field(default_factory=MentionScorer)
+    wordings: WordingScorer = field(default_factory=WordingScorer)
     outcomes: list[tuple[float, bool]] = field(default_factory=list)  # each prediction's confidence, and if it is right
 
     def add(self, example: Example, found: Sequence[Negation]) -> list[bool | None]:
@@ -34,6 +36,7 @@ class Scorer:
         for one in labels:
             self.counts[one.cue_kind].update(labels=1, foci=one.focus is not None, subjects=_has_subject_focus(one))
             self.mentions.expect(one)
+            self.wordings.expect(one)
         verdicts: list[bool | None] = []
         for negation in found:
             cue, verb = Span(negation.cue_start, negation.cue_end), Span(negation.verb_start, negation.verb_end)
@@ -41,6 +44,7 @@ class Scorer:
             if label:
                 labels.remove(label)
                 self.mentions.add(example, label, negation)
+                self.wordings.add(label, negation)
                 verdicts.append(self._compare(example.text, label, negation))
             else:
                 verdicts.append(False if any(cue.overlaps(settled) for settled in example.settled_cues) else None)
@@ -84,7 +88,8 @@ class Scorer:
         for confidence, right in self.outcomes:
             gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - right
         error = {"calibration_error": round(sum(map(abs, gaps)) / len(self.outcomes), 3)} if self.outcomes else {}
-        return {"negations": self.counts["verbal"]["labels"], **scores, **self.mentions.scores(), **error}
+        scores |= self.mentions.scores() | self.wordings.scores()
+        return {"negations": self.counts["verbal"]["labels"], **scores, **error}
 
     def by_kind(self) -> dict[str, dict[str, float]]:
         return {

@@ -70,6 +70,13 @@ def gather(recipe: BaseRecipe, folder: str, own: Sequence[tuple[Format, str]]) -
     return data
 
 
+def read_verdicts(recipe: BaseRecipe, folder: str) -> dict[str, tuple[Corpus, list[Example]]]:
+    data = Data()
+    for name in recipe.verdicts:
+        _add_corpus(data, name, recipe.corpora[name], folder)
+    return {name: (recipe.corpora[name], examples) for name, examples in data.corpora.items()}
+
+
 def _add_corpus(data: Data, name: str, corpus: Corpus, folder: str) -> None:
     paths = {file: _place(file, folder) for file in (*corpus.files, *corpus.articles)}
     if missing := next((path for path in paths.values() if not _exists(path)), None):

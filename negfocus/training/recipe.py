@@ -27,6 +27,8 @@ class Corpus(_Strict):
     articles: list[str] = []
     optional: bool = False
     synthetic: bool = False  # written for training, so that scores on it say little of real text
+    taught: bool = False  # of verdicts: the network is trained on their sentences, and so is too sure of them
+    weight: float = Field(default=1, gt=0)  # of verdicts: how much each counts when the judge is calibrated
 
 
 class Stage(_Strict):
@@ -47,6 +49,7 @@ class BaseRecipe(_Strict):
     corpora: dict[str, Corpus] = {}
     held_out: list[str] = []  # the corpora that decide promotion
     calibration: list[str] = []  # the corpora that the confidence is fitted on
+    verdicts: list[str] = []  # the corpora that the judge of alternatives is fitted on
     # Negations in real text that each of those two needs. With 200, the focus has a standard error of 3 points.
     fewest_real: int = Field(default=200, gt=0)
 
@@ -78,7 +81,7 @@ class BaseRecipe(_Strict):
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
-        trained, unseen = self.trained, {*self.held_out, *self.calibration}
+        trained, unseen = self.trained, {*self.held_out, *self.calibration, *self.verdicts}
         known = tomllib.loads(_KNOWN.read_text("utf-8"))
         self.corpora.update(
             {name: Corpus(**known[name]) for name in known if name in (trained | unseen) - self.corpora.keys()}

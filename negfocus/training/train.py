@@ -4,10 +4,12 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from negfocus.alternatives.judge import Judge
 from negfocus.model.files import Manifest
 from negfocus.training.calibration import calibrate
 from negfocus.training.export import export
 from negfocus.training.gather import Data
+from negfocus.training.judging import fit_judge
 from negfocus.training.loop import Progress, fit
 from negfocus.training.recipe import Recipe
 from negfocus.training.schedule import plan_epochs
@@ -21,11 +23,15 @@ def train_network(recipe: Recipe, data: Data, current: Path, device: str, work: 
         network, tokenizer = from_encoder(recipe.encoder, recipe.layers, config, recipe.settings)
     else:
         network, tokenizer = from_model(current, recipe.settings, recipe.layers)
-    epochs = plan_epochs(recipe, data.corpora, data.own, network.config, tokenizer)
+    labelled = [one for one in data.own if one.frames or one.settled_cues or not one.verdicts]
+    epochs = plan_epochs(recipe, data.corpora, labelled, network.config, tokenizer)
     fit(network.to(device), tokenizer, epochs, recipe.settings, work / "checkpoint.safetensors", progress)
     export(network, tokenizer, model := work / "model")
     if data.calibration and recipe.shape.context_embedding:
         calibrate(model, data.calibration)
     elif not recipe.encoder:
         replace(Manifest.read(model), calibration=Manifest.read(current).calibration).write(model)
+    if recipe.shape.context_embedding:
+        verdicts = {name: (recipe.corpora[name], data.corpora.get(name, [])) for name in recipe.verdicts}
+        fit_judge(model, verdicts, data.own, None if recipe.encoder else Judge.read(current))
     return model

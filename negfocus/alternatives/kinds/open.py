@@ -1,112 +1,118 @@
-"""The event holds of something other than the focus, and the sentence does not say of what."""
+"""The sentence takes an event for granted, and denies only something about it."""
 
+import re
 from dataclasses import replace
-from itertools import pairwise
 
-from negfocus.alternatives.clause import Clause, NoAlternative, Part, Reading
-from negfocus.alternatives.lexicon import people
-from negfocus.alternatives.phrases import FINITE, WH_WORDS, has_tag, head_noun, trimmed, uncapitalised, words
-from negfocus.alternatives.polarity import affirmed, is_hedge, needs_negation
-from negfocus.alternatives.verbs import inflect
-
-# Verbs that pick among things, so that to deny one is to imply another. "She did not leak the letter" does not imply
-# that she leaked something, and "they have something" tells a reader nothing.
-_TELLING = frozenset("say specify disclose reveal explain indicate state mention confirm report announce".split())
-_PICKING = _TELLING | frozenset(
-    """provide offer cover include contain support address discuss list publish release show cite describe use
-    recognise recognize sell produce carry answer own speak teach serve fund wear follow measure study examine
-    test check stock supply target choose select pick eat drink read write record collect track represent play
-    require involve share grow export import publicise publicize detail identify name consider cook print""".split()
+from negfocus.alternatives.clause import Clause, Reading
+from negfocus.alternatives.phrases import (
+    FINITE,
+    PREPOSITIONS,
+    Phrase,
+    forms,
+    names_person,
+    spell,
+    uncapitalised,
+    words,
 )
-_PREPOSITIONAL = {
-    "to": "apply belong refer lend sell talk speak extend cater relate appeal",
-    "on": "focus depend rely concentrate report base work",
-    "for": "look ask call aim design intend mean search work speak",
-    "at": "look aim direct",
-    "with": "deal work",
-    "about": "talk speak write ask think",
-    "by": """own cause cover run fund control motivate write make build design produce grow order commit kill plant
-        fire send invent found finance organise organize lead paint create choose""",
-    "from": "come originate",
-}
-_PLACED = frozenset("live work originate locate base bear".split())
-_OF_PEOPLE = frozenset("speak work belong own run write name identify represent".split())
-_SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has"}
-_REASON = "the rest of the clause is taken to hold of something other than the focus"
+from negfocus.alternatives.polarity import affirmed
+from negfocus.alternatives.verbs import AUXILIARIES, inflect, lemma_of
+
+_FACTIVE = re.compile(
+    r"(?:know|reali[sz]e|notice|mention|disclose|reveal|regret|care|mind|forget|understand|matter|help|like"
+    r"|tell (?!if)\w+|be (?:\w+ )?(?:aware|surprising|surprised|told|informed|surprise|secret|coincidence|accident))"
+    r"(?: that)?$|.* the fact that$"
+)
+_NOMINATIVES = {"him": "he", "her": "she", "them": "they", "us": "we", "me": "I"}
+_SINGULAR = {"are": "is", "were": "was"}
+_ASKING = re.compile(
+    r"(?:know|say|explain|specify|disclose|reveal|understand|remember|recall|determine|indicate|state|reali[sz]e|ask"
+    r"|discuss|describe|announce|tell(?: \w+)?|figure out|find out|be (?:\w+ )?(?:clear|sure|certain|known))"
+    r"(?: exactly)? (?:why|how|when|where)$"
+)
+_SOURCES = re.compile(r"(?:about(?! to)|due to|because of|from|(?:the|an?) (?:result|matter|question) of|by) ")
+_MATTER = re.compile(
+    r"(?:the|my|our|his|her|their|its) (?:\w+ )?"
+    r"(?:problem|issue|point|goal|aim|reason|cause|purpose|question|target|motive|concern|intention|answer|focus)\b"
+)
+_REQUESTS = re.compile(r"\b(?:requests?|e-?mails?|questions|queries|messages?|[ei]nquir(?:y|ies)|letters?|calls?)\b")
 
 
-def left_open(clause: Clause) -> Reading:
-    """The last resort, so it raises `NoAlternative` with a reason where other kinds would pass."""
-    focus = clause.focus
-    if focus is None:
-        raise NoAlternative("the event itself is denied")
-    if clause.modal not in (None, "will", "would", "can", "could"):
-        raise NoAlternative(f"“{clause.modal} not” does not imply that anything else happens")
-    if any(needs_negation(part.tokens) for part in clause.rest) or clause.cue == "no longer":
-        raise NoAlternative("the denial leaves no exception")
-    filler = _other_subject(clause) if focus is clause.subject else _other_object(focus, clause)
-    if filler is None or not all(map(is_hedge, clause.middle)):
-        raise NoAlternative("only an empty template is left")
-    gap = focus.saying(words(filler))
-    kept = affirmed(_singular(replace(clause, subject=gap)) if focus is clause.subject else clause.swap(focus, gap))
-    if kept is None:
-        raise NoAlternative("the denial leaves no exception")
-    excluded = uncapitalised(trimmed(focus.tokens)) if focus is clause.subject else focus.tokens
-    return Reading(kept.say(words(", but not"), excluded), _REASON)
+def known(clause: Clause) -> Reading | None:
+    """*did not know that the dam had failed*, *did not say why it failed*."""
+    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    for start, token in enumerate(tokens[:8]):
+        lead, event = f"{clause.lemma} {forms(tokens[:start])}".strip(), tokens[start:]
+        asked = bool(_ASKING.match(lead))
+        if any(later.form in ("until", "or") for later in event):  # which may belong to the negated verb
+            continue
+        if (asked or (_FACTIVE.match(lead) and token.form != "that")) and _is_statement(event, asked=asked):
+            return Reading(spell([event]), f"“{lead}” takes for granted what follows")
+    return None
 
 
-def _other_subject(clause: Clause) -> str | None:
-    subject = clause.subject
-    informative = clause.lemma not in ("be", "have", "do") and any(part.is_argument for part in clause.rest)
-    if (
-        not informative
-        or not subject.is_noun_phrase
-        or subject.tokens[0].tag in ("CD", "PRP")
-        or len(subject.tokens) > 10
-    ):
+def regardless(clause: Clause) -> Reading | None:
+    """*should not have sold*, *would not have won without her* and *did not stop him from running*: it happened."""
+    if clause.modal in ("should", "need", "would", "could") and clause.is_perfect:
+        imagined = [part for part in clause.modifiers if part.first in ("if", "had", "without", "otherwise")]
+        for part in imagined:
+            clause = clause.swap(part)
+        if (imagined or clause.modal in ("should", "need")) and (kept := affirmed(clause)):
+            return Reading(kept.recast("", "VBD").say(), f"“{clause.modal} not have” is said of what did happen")
+    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    gerund = next((i for i, token in enumerate(tokens[:9]) if token.tag == "VBG"), None)
+    if clause.lemma not in ("stop", "prevent", "keep", "deter") or gerund is None or clause.is_passive:
         return None
-    return "someone" if _is_person(subject, named=True) else None
+    if gerund == 0 and clause.lemma == "stop":
+        going_on = replace(clause, lemma="keep").recast("", "VBD" if clause.is_past else "VBZ")
+        plain = clause.modal in (None, "can", "could") and not clause.is_perfect
+        return Reading(going_on.say(), "what does not stop goes on") if plain else None
+    if gerund < 2 or tokens[gerund - 1].form != "from" or clause.modal or not (clause.is_past or clause.is_perfect):
+        return None
+    doer = words(_NOMINATIVES[who]) if (who := forms(tokens[: gerund - 1])) in _NOMINATIVES else tokens[: gerund - 1]
+    verb = words(inflect(lemma_of(tokens[gerund].form, bare=False), "VBD"))
+    return Reading(spell([doer, verb, tokens[gerund + 1 :]]), "what was not stopped did happen")
 
 
-def _other_object(focus: Part, clause: Clause) -> str | None:
-    """What stands for the focus, or None if the sentence would say nothing, say too much or not parse."""
-    if not clause.rest or focus is not clause.rest[0] or len(focus.tokens) > 25:
+def other_than(clause: Clause) -> Reading | None:
+    """*was not caused by lightning*, *is not about money*, *the aim is not profit*: something else fills the place."""
+    kept = affirmed(clause)
+    if not kept or not kept.rest or clause.cue != "not" or clause.modal in ("can", "could"):
         return None
-    if any(part.is_argument or not part.label for part in clause.rest[1:]):
+    part, reason = kept.rest[0], "the rest of the clause is taken for granted"
+    source = _SOURCES.match(part.text) if clause.lemma in ("be", "come") or clause.is_passive else None
+    if clause.lemma == "be" and _MATTER.fullmatch(part.text) and clause.subject.tokens[0].tag != "PRP":
+        excluded = clause.subject.saying(words("something other than"), uncapitalised(clause.subject.tokens))
+        return Reading(
+            replace(kept, subject=part, verb=_SINGULAR.get(kept.verb, kept.verb), rest=(excluded,)).say(), reason
+        )
+    named = part.is_noun_phrase and part.tokens[-1].tag[0] == "N"
+    if not source and not (clause.lemma == "be" and named and _MATTER.match(clause.subject.text)):
         return None
-    if focus.first in WH_WORDS:
-        return "something" if clause.lemma in _TELLING and not clause.is_passive else None
-    skip = focus.first in _PREPOSITIONAL or focus.first == "in"
-    noun = focus.saying(focus.tokens[skip:])
-    if not noun.tokens or not noun.is_noun_phrase or has_tag(noun.tokens[:6], FINITE | {"VB"}):
-        return None
-    if noun.first in ("some", "most", "every", "all", "more", "both"):
-        return None
-    if clause.lemma in _PLACED and focus.first in ("in", "at") and focus.label == "ARGM-LOC":
-        return "somewhere"
-    addressed = focus.first == "to" and clause.lemma in ("lend", "sell", "talk", "speak")
-    filler = "someone" if addressed or _is_person(noun, named=clause.lemma in _OF_PEOPLE) else "something"
-    if skip:
-        return f"{focus.first} {filler}" if clause.lemma in _PREPOSITIONAL.get(focus.first, "").split() else None
-    two_objects = any(a.tag[:2] in ("NN", "PR") and b.tag in ("DT", "PDT") for a, b in pairwise(noun.tokens))
-    whole = focus.is_argument and len(noun.tokens) > (noun.tokens[0].tag in ("PRP", "DT")) and not two_objects
-    return filler if whole and clause.lemma in _PICKING and not clause.is_passive else None
+    size = len(source.group().split()) if source else 0
+    filler = "someone" if part.first == "by" and names_person(part.tokens[size:]) else "something"
+    other = part.saying(part.tokens[:size], words(f"{filler} other than"), part.tokens[size:])
+    return Reading(kept.swap(part, other).say(), reason)
 
 
-def _is_person(part: Part, *, named: bool) -> bool:
-    """`named` says that a name in this place is a person's or a body's."""
-    head = head_noun(part.tokens)
-    if head is None:
-        return False
-    return (
-        head.form in people()
-        or (named and head.tag.startswith("NNP"))
-        or head.form in ("me", "him", "her", "us", "you")
+def asked(clause: Clause) -> Reading | None:
+    """*did not respond to a request for comment*: there was a request."""
+    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    was = words(clause.conjugate("be", "VBD"))
+    if clause.lemma not in ("respond", "reply", "return") or clause.modal or not _REQUESTS.search(forms(tokens[:6])):
+        return None
+    topic = next((tokens[i:] for i, token in enumerate(tokens) if token.form in ("about", "regarding")), ())
+    request = words("for comment") if "comment" in forms(tokens) else topic
+    return Reading(
+        spell([clause.subject.tokens, was, words("contacted"), request]), "only what was asked goes unanswered"
     )
 
 
-def _singular(clause: Clause) -> Clause:
-    """*Someone* takes a singular verb."""
-    if clause.auxiliaries:
-        return replace(clause, auxiliaries=(_SINGULAR.get(clause.finite, clause.finite), *clause.auxiliaries[1:]))
-    return replace(clause, verb=inflect(clause.lemma, "VBZ")) if clause.form == "VBP" else clause
+def _is_statement(event: Phrase, *, asked: bool) -> bool:
+    """*the people who left* is none. Nor does *how they would pay* take for granted that they would."""
+    verb = next((i for i, token in enumerate(event) if token.tag in FINITE), 0)
+    opens = event[0].tag in ("DT", "PRP", "PRP$", "EX") or event[0].tag.startswith("NN")
+    relative = any(
+        token.tag[0] == "W" or token.tag in ("PRP", "PUNCT") or token.form == "that" for token in event[1:verb]
+    )
+    ends = event[-1].form not in AUXILIARIES and event[-1].tag not in PREPOSITIONS
+    return bool(verb and opens and ends and not relative and (not asked or event[verb].tag == "VBD"))

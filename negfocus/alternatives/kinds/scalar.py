@@ -8,7 +8,7 @@ from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, forms, h
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 _ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "everywhere": "in some places"}
-_ADVERBS |= dict.fromkeys(("fully", "completely", "entirely", "totally", "wholly"), "only partly")
+_ADVERBS |= dict.fromkeys(("fully", "completely", "entirely", "totally", "wholly", "solely"), "only partly")
 _ADVERBS |= dict.fromkeys(("much", "very much"), "little") | {"all the time": "some of the time"}
 _AMOUNT = r"(?= (?:[$£€¥\d]|us \$|an? (?:few|hundred|thousand|million|year|month|week|day|hour|minute|third)|half|"
 _AMOUNT += r"one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty))"
@@ -18,11 +18,9 @@ _OPENINGS = [
     for pattern, weaker in {
         r"all(?= (?:the|these|those|his|her|its|their|our|my|your) )": "some of",
         r"all(?= (?!that|right|over|but|about|too|in )\w)": "some",
-        r"every(?= (?!single|little|other|day|week|month|year|time)\w)": "at least one",
-        r"everything\b(?! else)": "some things",
         r"every(?:one|body)\b(?! else| \w+ing)": "some people",
-        r"(?:very |that |so )?many\b(?! more)": "few",
-        r"(?:very |that |so (?!much .*\b(?:as|that) ))?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
+        r"(?:very )?many\b(?! more)": "few",
+        r"(?:very |that )?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
         r"(?:a lot|lots) of\b": "{few}",
         r"enough(?= (?!to|for|of|about)\w)": "too {few}",
         r"enough\b(?! of)": "too little",
@@ -32,21 +30,27 @@ _OPENINGS = [
 ]
 _COMPARISON = re.compile(r"(?:(?:quite|nearly) )?(?:as|so) (\w+)(?= (?:\w+ ){0,4}as )")
 _LESSER = {"much": "less", "many": "fewer", "good": "worse", "well": "worse", "big": "smaller", "large": "smaller"}
-_LESSER |= {"high": "lower", "bad": "better"}
+_LESSER |= {"high": "lower", "bad": "better", "fast": "slower", "cheap": "more expensive", "strong": "weaker"}
 _SUBJECTS = {"some": "other", "many": "some", "most": "some", "all": "some"}
 
 
 def scalar(clause: Clause) -> Reading | None:
     if clause.cue in ("never", "no longer") or clause.modal in ("must", "need", "should", "shall"):
         return None
+    if any(" so much " in f" {part.text} " for part in clause.parts):  # "not so much a law as a wish"
+        return None
     for part in (*clause.middle, *clause.rest):
         if part.denied and (found := _weakened(part, clause)):
             weaker, denied = found
             unsure = clause.modal in ("may", "might") and not denied.startswith(("always", "much", "many", "as "))
             kept = affirmed(clause.swap(part, Part(part.label, words("…"))))
+            unsure |= clause.modal in ("can", "could") and denied.startswith(("enough", "much", "many"))
+            unsure |= any(token.form == "or" for token in weaker)
             if kept is None or unsure or not all(is_hedge(other) for other in clause.middle if other is not part):
                 return None
             gap = next(other for other in kept.parts if other.text == "…")
+            if kept.subject.text == "there" and kept.verb == "is" and "few" in forms(weaker[:2]).split():
+                kept = replace(kept, verb="are")
             return Reading(kept.swap(gap, part.saying(weaker)).say(), f"denying “{denied}” leaves a lower degree")
     return None
 
@@ -81,6 +85,8 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
         return _lesser(part.tokens, match)
     skip = int(part.tokens[0].tag in PREPOSITIONS and part.first not in ("that", "if", "whether", "because", "as"))
     phrase = part.tokens[skip:]
+    if part.first == "enough" and not part.is_argument:  # "ran too little" is not how it is said
+        return None
     if part.label == "ARGM-TMP" or (clause.lemma == "be" and _is_quality(part, clause)):
         return None
     if has_tag(phrase[:3], FINITE) or (
@@ -92,7 +98,7 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
             after = phrase[len(match.group().split()) :]
             noun = head_noun(after)
             few = "few" if noun and is_plural_noun(noun) else "little"
-            if "{few}" in weaker and noun is None:
+            if ("{few}" in weaker and noun is None) or (after and after[0].form == ","):  # "many, or any"
                 return None
             if weaker == "{few}" and after[0].tag in ("DT", "PRP", "PRP$"):
                 after = words("of") + after

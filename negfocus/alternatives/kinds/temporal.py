@@ -19,7 +19,8 @@ _DATES = {
     "": re.compile(r"(?:last \w+|yesterday)$"),
 }
 _PERIOD = re.compile(
-    r"(?:in|for) (?:(?:over|more than|almost|nearly|about) )?(?:[\w-]+ )?(?:day|week|month|year|decade)s?$"
+    r"(?:in|for) (?:(?:over|more than|almost|nearly|about) )?"
+    r"(?!recent|the )(?:[\w-]+ )?(?:day|week|month|year|decade)s?$"
 )
 RECURRING_TIME = re.compile(
     r"(?:on|at|in|during|over|outside) (?:the |public |bank |school )?"
@@ -56,7 +57,7 @@ def pending(clause: Clause) -> Reading | None:
         return None
     for mark in marks:
         clause = clause.swap(mark)
-    if clause.subject.text == "there" or (clause.lemma in ("be", "do", "have") and not clause.rest):
+    if clause.subject.text == "there" or clause.lemma in ("be", "have", "know") or clause.form == "VBG":
         return None
     have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
     front = tuple(part for part in clause.front if part.first not in ("until", "before"))
@@ -101,7 +102,7 @@ def _timeless(clause: Clause) -> Clause | None:
 
 def _used_to(clause: Clause, marker: str) -> Reading | None:
     kept = _timeless(clause)
-    if kept is None or clause.is_perfect:
+    if kept is None or clause.is_perfect or clause.lemma == "want":
         return None
     if clause.modal in ("can", "could") and not clause.is_passive:
         kept = _infinitive_after("used to be able to", kept)
@@ -144,14 +145,13 @@ def _last(clause: Clause, time: Part) -> Reading | None:
 
 
 def preceded(clause: Clause) -> Reading | None:
-    """*It is not the first time that the river has flooded*, and *she is not the first mayor to resign*."""
+    """*It is not the first time that the river has flooded*."""
     tokens = tuple(token for part in clause.rest for token in part.tokens)
     if clause.lemma != "be" or clause.modal or forms(tokens[:2]) != "the first" or len(tokens) < 4:
         return None
     reason = "“not the first” takes for granted an earlier one"
     if tokens[2].form != "time":
-        named = "to" in forms(tokens[2:6]).split()
-        return Reading(spell([tokens, words("came earlier")]), reason) if named and "," not in forms(tokens) else None
+        return None
     event = tokens[4:] if tokens[3].form == "that" else tokens[3:]
     event = tuple(takewhile(lambda token: token.form not in (",", "--"), event))
     if not any(token.form in ("has", "have", "had") for token in event[1:]) or event[0].tag == "IN":

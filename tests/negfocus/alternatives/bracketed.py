@@ -10,6 +10,8 @@ The cue is the one next to the verb.
 import re
 
 from negfocus.alternatives import find_alternative
+from negfocus.alternatives.proposing import propose
+from negfocus.alternatives.wrongs import could_accuse
 from negfocus.model.analysis import Analysis, FocusChoice
 from negfocus.text.cues import find_cues
 from negfocus.text.passages import passage_of
@@ -64,13 +66,16 @@ def analysis(bracketed, mood="assert"):
     tags = [tagged.get(word.end) or _guess(word, i, verb) for i, word in enumerate(words)]
     focus = next((FocusChoice(label, span, 0.9) for label, span, focus in roles if focus), FocusChoice("V", verb, 0.9))
     kept = tuple((label, span) for label, span, _ in roles if label != "V")
-    return Analysis(passage_of(text), tuple(words), tuple(tags), cue, verb.start, kept, frozenset(), mood, (focus,))
+    inside = [i for _, span, _ in roles for i in span]
+    scope = frozenset(range(min(inside), max(inside) + 1)) - set(cue.words)
+    return Analysis(passage_of(text), tuple(words), tuple(tags), cue, verb.start, kept, scope, mood, (focus,))
 
 
-def alternative(bracketed):
-    """The kind and the text."""
-    found = find_alternative(analysis(bracketed))
-    return found.kind, found.text
+def alternative(bracketed, others=()):
+    """The kind and the text of the first proposal that the guard lets through."""
+    one = analysis(bracketed)
+    allowed = (proposal for proposal in propose(one, others)[0] if not could_accuse(proposal, one))
+    return next(((proposal.kind, proposal.text) for proposal in allowed), (None, None))
 
 
 def refusal(bracketed):

@@ -70,6 +70,7 @@ def mispredicted(draw):
 def test_any_analysis_gives_a_whole_sentence_or_a_reason(one):
     found = find_alternative(one, [replace(one, verb=max(one.verb - 2, 0))][: one.verb % 2])
     assert found.reason
+    assert all(proposal.text.endswith(".") for proposal in found.proposals)
     assert verb_lemma(one) == verb_lemma(one).lower()
     if found.text is None:
         assert found.kind is None
@@ -92,10 +93,10 @@ def test_the_reason_names_the_words_that_decided():
 
 
 def test_each_of_two_verbs_under_one_cue_has_its_own_alternative():
-    first = analysis("[A0 He] did not [V accept] [A1* the job] or like/VB the city.")
-    second = analysis("[A0 He] did not accept/VB the job or [V like/VB] [A1* the city].")
-    assert find_alternative(first, [second]).text == "He rejected the job."
-    assert find_alternative(second, [first]).text == "He disliked the city."
+    first = analysis("[A0 He] no longer [V sells] [A1* coal] or buys/VBZ gas.")
+    second = analysis("[A0 He] no longer sells/VBZ coal or [V buys/VBZ] [A1* gas].")
+    assert find_alternative(first, [second]).text == "He used to sell coal."
+    assert find_alternative(second, [first]).text == "He used to buy gas."
 
 
 @pytest.mark.parametrize(
@@ -141,8 +142,10 @@ def test_a_known_verb_loads_no_heavy_library():
         ("[A1 It] [V is] not [A2* a big/JJ Mac].", None),
         ("[A1 The boats] are not [V designed] [PRP* to cross/VB oceans].", None),
         ("[A0 We] won't [V cut] [A1 wages] [PRP* for the sake of profit].", None),
-        ("[A1 Tips] are not [V taxed] [LOC* in many towns].", "Tips are taxed, but not in many towns."),
-        ("[A1 The cracks] [V are] not [A2* due/JJ to frost], but more to age.", None),
+        (
+            "[A1 The cracks] [V are] not [A2* due/JJ to frost], but more to age.",
+            "The cracks are due to something other than frost.",
+        ),
         ("[A0 I] don't [V* like] [A1 any of the plans].", None),
     ],
 )

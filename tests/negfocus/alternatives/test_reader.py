@@ -22,7 +22,10 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
             "We saw/VBD [A1 the plan], [R-A1 which] [A0 he] did not [V read] [MNR* carefully].",
             "He read the plan, but not carefully.",
         ),
-        ("We met/VBD [A1 the judge], [R-A1 who] [A0 he] did not [V* agree] with.", "He disagreed with the judge."),
+        (
+            "We met/VBD [A1 the judge], [R-A1 who] [A0 he] no longer [V* agrees/VBZ] with.",
+            "He used to agree with the judge.",
+        ),
     ],
 )
 def test_the_clause_is_lifted_out_of_its_sentence(sentence, expected):

@@ -12,9 +12,9 @@ from tests.negfocus.alternatives.bracketed import alternative, analysis, refusal
             "Drivers stopped, but not in time.",
         ),
         ("We saw/VBD [A1 roads] [R-A1 that] [V were] not [A2* safe/JJ].", "Some roads were unsafe."),
-        ("We help/VBP [A0 people] [R-A0 who] don't [V have] [A1* a home].", "Some people lack a home."),
+        ("We help/VBP [A0 people] [R-A0 who] no longer [V have] [A1* a home].", "Some people used to have a home."),
         ("[A1 The bridge], [R-A1 which] [V is] not [A2* safe/JJ], stays/VBZ shut/JJ.", "The bridge is unsafe."),
-        ("[A0 She] came/VBD but did not [V accept] [A1* the prize].", "She rejected the prize."),
+        ("[A0 She] came/VBD but did not [V accept] [A1* all prizes].", "She accepted some prizes."),
     ],
 )
 def test_a_relative_clause_speaks_only_of_its_antecedent(sentence, expected):
@@ -41,7 +41,7 @@ def test_a_clause_that_states_nothing_of_its_subject_is_refused(sentence, reason
 def test_a_clause_under_another_negation_stands_only_if_its_verb_takes_it_for_granted(verb, expected):
     inner = analysis(f"They do not {verb} for a fact that [A1 the bridge] [V is] not [A2* safe/JJ].")
     outer = analysis(f"[A0 They] do not [V {verb}] for a fact [A1* that the bridge is not safe/JJ].")
-    assert find_alternative(inner, [outer]).text == expected
+    assert next((one.text for one in find_alternative(inner, [outer]).proposals), None) == expected
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,8 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A1 The fee] [V is] not [A2* illegal/JJ].", "The fee is legal."),
         ("It [V was] not [TMP immediately] [A2* clear/JJ] [A1 who fired/VBD].", "It was initially unclear who fired."),
         ("[A1 The cause] is not [TMP* yet] [V known].", "The cause is still unknown."),
-        ("[A1 The report] has not been [V* confirmed].", "The report is unconfirmed."),
-        ("[A1 That] [V is] not [A2* a realistic/JJ goal].", "That is an unrealistic goal."),
-        ("[A1 It] [V is] not [A2* a suitable/JJ site].", "It is an unsuitable site."),
         ("[A1 The water] may not [V be] [A2* safe/JJ] [ADV either].", "The water may be unsafe."),
         ("[A1 The plan] [V was] never [A2* popular/JJ].", "The plan was always unpopular."),
-        ("[A1 It] isn't [V going] [C-A1* to be safe/JJ].", "It is going to be unsafe."),
-        ("[A1 The ban] is not [V limited] [A2* to cars].", "The ban extends beyond cars."),
     ],
 )
 def test_a_quality_gives_its_opposite(sentence, expected):

@@ -1,33 +1,33 @@
 import pytest
 
-from tests.negfocus.alternatives.bracketed import alternative, refusal
+from tests.negfocus.alternatives.bracketed import alternative
 
 
 @pytest.mark.parametrize(
     ("sentence", "expected"),
     [
-        ("[A0 The firm] didn't [V disclose] [A1* the price].", "The firm disclosed something, but not the price."),
-        ("[A0 The union] does not [V represent] [A1* teachers].", "The union represents someone, but not teachers."),
-        ("[A0 The couple] do not [V live] [LOC* in Leeds].", "The couple live somewhere, but not in Leeds."),
-        (
-            "[A1 The land] does not [V belong] [A2* to the farmer].",
-            "The land belongs to someone, but not to the farmer.",
-        ),
-        ("[A0* The teachers] do not [V set] [A1 the exam].", "Someone sets the exam, but not the teachers."),
+        ("[A0 He] didn't [V know] [A1* that the shop had moved/VBN].", "The shop had moved."),
+        ("[A0 Police] did not [V say] [A1* why the road was closed/VBN].", "The road was closed."),
+        ("[A0 The board] should not have [V* approved/VBN] [A1 the loan].", "The board approved the loan."),
+        ("[A0 Rain] did not [V* stop] [A1 them] [A2 from queuing/VBG].", "They queued."),
+        ("[A1 The fire] was not [V caused/VBN] [A0* by frost].", "The fire was caused by something other than frost."),
+        ("[A1 Money] [V was]n't [A2* the issue].", "The issue was something other than money."),
+        ("[A0 Lee] did not [V* respond] [A1 to a request for comment].", "Lee was contacted for comment."),
     ],
 )
-def test_the_focus_is_left_open(sentence, expected):
+def test_what_is_taken_for_granted_is_proposed(sentence, expected):
     assert alternative(sentence) == ("open", expected)
 
 
 @pytest.mark.parametrize(
-    ("sentence", "reason"),
+    "sentence",
     [
-        ("[A1 They] [V are] not [A2* identical/JJ].", "empty template"),
-        ("[A0 She] did not [V leak] [A1* the letter].", "empty template"),
-        ("[A0 The firm] didn't [V disclose] [A1* any prices].", "no exception"),
-        ("[A0 The driver] did not [V* survive].", "event itself"),
+        "[A0 The firm] didn't [V disclose] [A1* the price].",
+        "[A0 Police] did not [V say] [A1* that the road was closed/VBN].",
+        "[A0 Police] did not [V say] [A1* whether the road was closed/VBN].",
+        "[A1 That] [V is] not [A2* how we see/VBP it].",
+        "[A0 The driver] did not [V* survive].",
     ],
 )
-def test_an_empty_or_unsupported_template_is_null(sentence, reason):
-    assert reason in refusal(sentence)
+def test_a_bare_denial_takes_nothing_for_granted(sentence):
+    assert alternative(sentence) == (None, None)

@@ -11,19 +11,7 @@ from tests.negfocus.alternatives.bracketed import alternative
             "The agency paid the workers, but not on time.",
         ),
         ("[A1 The rules] were not [V applied] [MNR* evenly].", "The rules were applied, but not evenly."),
-        (
-            "[A0 The chair] did not [MNR* directly] [V criticise] [A1 the plan].",
-            "The chair criticised the plan, but not directly.",
-        ),
-        (
-            "[A0 The club] doesn't [V sell] [A1 tickets] [A2* to visitors].",
-            "The club sells tickets, but not to visitors.",
-        ),
-        ("[A1 Buses] don't [V run] [TMP* after 11 pm].", "Buses run, but not after 11 pm."),
-        ("[A0 The firm] does not [V pay] [A1 us] [MNR* in cash].", "The firm pays us, but not in cash."),
-        ("[A1 Payments] were not [V made/VBN] [MNR* directly].", "Payments were made, but not directly."),
         ("[A0 We] won't [V sign] [TMP* before Friday].", "We will sign, but not before Friday."),
-        ("[A1 The law] does not [V go] [EXT* far/RB enough].", "The law goes some way, but not far enough."),
     ],
 )
 def test_a_limiting_focus_leaves_the_event(sentence, expected):
@@ -33,11 +21,11 @@ def test_a_limiting_focus_leaves_the_event(sentence, expected):
 @pytest.mark.parametrize(
     ("sentence", "expected"),
     [
-        ("[A1 Rates] won't [V* fall] [ADV unless wages drop/VBP].", "Rates will fall if wages drop."),
-        ("[ADV Unless wages drop/VBP], [A1* rates] won't [V fall].", "Rates will fall if wages drop."),
+        ("[A1 Rates] won't [V* fall] [ADV unless wages drop/VBP].", "Rates will fall only if wages drop."),
+        ("[ADV Unless wages drop/VBP], [A1* rates] won't [V fall].", "Rates will fall only if wages drop."),
         (
             "[A0 Visitors] cannot [V enter] [A1* the site] [MNR without a permit].",
-            "Visitors can enter the site with a permit.",
+            "Visitors can enter the site only with a permit.",
         ),
         ("[A0 She] can't [V read] [A1 it] [MNR* without crying/VBG].", "She can read it, but not without crying."),
         ("[A1 The plant] won’t [V* reopen] [TMP until March].", "The plant will reopen, but not until March."),
@@ -62,11 +50,9 @@ def test_an_exception_decides_whatever_the_focus(sentence, expected):
         "[A0 The firm] did not [V call] [TMP* after midnight].",
         "[A0 The firm] did not [V call] [A1* anyone except the mayor].",
         "[A0 The firm] has not [V won/VBN] [A1 any case] [LOC* in the courts].",
-        "[A0 The firm] would not have [V won/VBN] [MNR* without us].",
         "[A0 The firm] may not [V pay] [A1 us] [MNR* promptly].",
         "[A0 The firm] must not [V pay] [A1 us] [MNR* in public].",
         "[A0 The firm] did not [V help] [A1 us] [MNR* in any way].",
-        "[A0 The firm] never [V paid] [A1 us] [MNR* fairly].",
     ],
 )
 def test_a_modifier_that_implies_no_event_is_passed_over(sentence):

@@ -1,0 +1,67 @@
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+
+from negfocus.alternatives.edits import DELETE, KEEP
+from negfocus.alternatives.proposing import propose
+from negfocus.alternatives.tagger import decode
+from negfocus.model.analysis import Pointed, Rewrite
+from negfocus.model.config import ContextConfig
+from negfocus.spans import Span
+from negfocus.text.passages import NEXT, OWN, Mention, passage_of
+from tests.negfocus.alternatives.bracketed import analysis
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_decoding_finds_what_trying_every_choice_finds(seed):
+    keeps, cut = np.random.default_rng(seed).uniform(0.02, 0.98, 7), seed / 10
+    config = ContextConfig(1, 1, (9,) * 5, ("none",), (DELETE, KEEP), ("",))
+    rewrite = Rewrite(config, np.ones(1), np.stack([1 - keeps, keeps], 1), np.zeros((7, 1), int), np.ones((7, 1)), None)
+
+    def score(kept):
+        cuts = sum(a != b for a, b in pairwise((False, *kept, False)))
+        return np.log(np.where(kept, keeps, 1 - keeps)).sum() - cut * cuts
+
+    best = max(product((False, True), repeat=7), key=score)
+    assert tuple(edit.action == KEEP for edit in decode(rewrite, cut, 1)) == best
+
+
+def pointing(bracketed, following, instead, speaker=None, probability=0.9):
+    one = analysis(bracketed)
+    passage = passage_of(one.sentence, "", following)
+
+    def pointed(words):
+        place = NEXT if words in following and words != speaker else OWN
+        start = passage.sentences[place].index(words)
+        return Pointed(Mention(place, Span(start, start + len(words))), probability, True)
+
+    one = replace(one, passage=passage, instead=pointed(instead), speaker=speaker and pointed(speaker))
+    return {source: proposal.text for proposal in propose(one, [])[0] for source in proposal.sources}
+
+
+def test_the_clause_that_holds_instead_is_lifted_out():
+    found = pointing("[A0 Lee] did not [V* resign].", "Instead, she took leave, which ends in May.", "took leave")
+    assert found == {"clause": "She took leave.", "clause-marked": "She took leave."}
+
+
+def test_the_words_that_hold_instead_take_the_place_of_the_focus():
+    found = pointing("[A1 The aim] [V is] not [A2* profit].", "It's survival.", "survival")
+    assert found["swap"] == "The aim is survival."
+
+
+@pytest.mark.parametrize(
+    ("following", "expected"),
+    [
+        ("“We are staying,” she said.", "We are staying."),
+        ("“We are staying,” Ruiz said.", "“We are staying,” Ruiz said."),
+    ],
+)
+def test_another_speakers_words_stay_theirs(following, expected):
+    found = pointing("[A0 We] are not [V* leaving/VBG], Lee said.", following, "staying", "Lee")
+    assert found["clause"] == expected
+
+
+def test_a_sentence_that_merely_goes_on_is_not_proposed():
+    assert pointing("[A0 Lee] did not [V* resign].", "The board met.", "met", probability=0.03) == {}
