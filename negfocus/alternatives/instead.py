@@ -32,6 +32,7 @@ _LINKS = re.compile(
     re.I,
 )
 _GOVERNED = re.compile(r"(?:in|on|at|to|for|by|with|from|about|as|of|because|that)\b")
+_UNFINISHED = ("a", "an", "the", "and", "to", "of", "is", "was")
 _SUBJECTS = ("i", "he", "she", "we", "they")
 _REASON = "the text says what holds instead"
 
@@ -101,14 +102,16 @@ def _clause_around(mention: Mention, analysis: Analysis, clause: Clause | None) 
     if mention.place != OWN and _is_anothers(sentence[:start] + " " + sentence[end:], analysis):
         return visible(sentence)
     start = links.end() if (links := _LINKS.match(sentence, start, end)) else start
-    text = re.sub(r",? instead\b(?! of)", "", " ".join(visible(sentence[start:end]).split()))
+    text = re.sub(r",? instead\b(?! of),?", "", " ".join(visible(sentence[start:end]).split()))
+    if text.rpartition(" ")[2].strip(".,") in _UNFINISHED:
+        return None
     if mention.place != OWN:
         return text
     inside = [i for i, word in enumerate(analysis.words) if start <= word.start < end]
     tags = [*takewhile(lambda tag: tag[0] != "W", (analysis.tags[i] for i in inside if analysis.tags[i] != "RB"))]
     if analysis.cue.words.start in inside or not FINITE.intersection(tags):
         return None
-    if tags[0] not in FINITE:
+    if tags[0] not in FINITE and tags[0] != "VBN":
         return text.removeprefix("that ")
     return "".join(" " * token.spaced + token.text for token in clause.subject.tokens) + " " + text if clause else None
 
