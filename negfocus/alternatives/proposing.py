@@ -14,7 +14,9 @@ from negfocus.alternatives.templates import from_clause, from_other_cue
 from negfocus.model.analysis import Analysis
 from negfocus.negation import Proposal
 
-_DOCUMENTED = frozenset({"exception", "fell_short", "ended", "scalar", "swap-but", "quantifier", "opposite"})
+_DOCUMENTED = frozenset(
+    "exception fell_short ended scalar swap-but quantifier known other_than opposite pending".split()
+)
 
 
 def propose(analysis: Analysis, others: Sequence[Analysis]) -> tuple[list[Proposal], str | None]:
