@@ -59,9 +59,7 @@ class Clause:
     rest: tuple[Part, ...]
     cue: str
     sequel: Phrase  # what follows the clause in its sentence
-    embedded: bool  # whether another clause comes before it
     narrated: bool  # whether the sentence has a verb in the past
-    supposed: bool  # whether it has a word such as if, after which could is no past
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -31,7 +31,6 @@ from negfocus.model.labels import WordRole
 _LINKS = frozenset("and but or nor so because although though while whereas since as when if unless".split())
 _UNFINISHED = frozenset("the a an of than every and or but my our your their whose $".split())
 _INVERTING = ("nor", "neither")
-_HYPOTHETICAL = frozenset({"if", "would", "'d", "without", "unless"})
 
 
 def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
@@ -86,9 +85,7 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
         rest=tuple(rest),
         cue=forms(tokens[analysis.cue.words.start : analysis.cue.words.stop]),
         sequel=unquoted(tokens[end:]),
-        embedded=has_tag(tokens[: place.start], FINITE),
         narrated=any(token.tag == "VBD" for token in tokens),
-        supposed=any(token.form in _HYPOTHETICAL for token in tokens),
     )
     if moved:
         clause = _put_back(clause, [(part(role), role[1]) for role in moved], tokens)
