@@ -14,11 +14,11 @@ from negfocus.model.config import Config
 from negfocus.model.inputs import Ints, PieceTokenizer, SentenceBatch
 from negfocus.model.windows import windows
 from negfocus.negation import CUE_KINDS, CueKind
-from negfocus.text.cues import find_cues, may_open_argument
+from negfocus.text.cues import find_cues, is_negative_adjective, may_open_argument
 from negfocus.text.passages import Passage
 from negfocus.text.words import Word, split_words
 
-_FIRST, _LAST, _CAPITAL, _PUNCTUATION, _WORDLIKE = range(5)
+_FIRST, _LAST, _CAPITAL, _PUNCTUATION, _WORDLIKE, _ADJECTIVE = range(6)
 CUE_START, CUE_STOP, CUE_KIND, CUE_IN_ROLE = range(4)  # the last is 1 where a role may hold the cue
 
 
@@ -80,18 +80,18 @@ class Encoded:
                 contexts.append(context.context_rows(passage, own, config.context, tokenizer) if config.context else [])
         self.owners, self._first_words, self._last_words = np.array(stretches, dtype=np.int64).reshape(-1, 3).T
         self._pieces = Ragged(np.fromiter(chain.from_iterable(pieces), dtype=np.int32), list(map(len, pieces)))
-        self._words, self._cues = Ragged.of(words, 5), Ragged.of(cues, 4)
+        self._words, self._cues = Ragged.of(words, 6), Ragged.of(cues, 4)
         self.contexts = Ragged.of(contexts, len(context.COLUMNS))
         self.sizes, self.lengths = self._pieces.lengths, self._words.lengths  # each window's, in pieces and in words
         texts = [json.dumps(passage).encode() for passage in numbers]
         self._texts = Ragged(np.frombuffer(b"".join(texts), dtype=np.uint8), list(map(len, texts)))
 
-    def batch(self, rows: Ints) -> tuple[SentenceBatch, NDArray[np.bool_], NDArray[np.bool_]]:
-        """The encoder's input, then as (windows, words) the punctuation, and the words that could be verbs."""
+    def batch(self, rows: Ints) -> tuple[SentenceBatch, NDArray[np.bool_]]:
+        """The encoder's input, then as (3, windows, words): punctuation, what could be a verb, and plain adjectives."""
         pieces, attention = self._pieces.padded(rows)
         words = np.ascontiguousarray(self._words.padded(rows)[0].transpose(2, 0, 1))
         batch = SentenceBatch(pieces, attention.astype(np.int64), words[_FIRST], words[_LAST], words[_CAPITAL])
-        return batch, words[_PUNCTUATION] > 0, words[_WORDLIKE] > 0
+        return batch, words[_PUNCTUATION:] > 0
 
     def cues(self, rows: Ints) -> tuple[Ints, Ints]:
         """For each cue of these windows, its window's place among them, and its `CUE_` columns."""
@@ -105,5 +105,5 @@ class Encoded:
 
 
 @lru_cache(maxsize=65536)
-def _traits(form: str) -> tuple[int, int, int]:
-    return int(form.istitle()), int(Word(form, 0, 0).is_punctuation), int(form[-1].isalpha())
+def _traits(form: str) -> tuple[bool, ...]:
+    return form.istitle(), Word(form, 0, 0).is_punctuation, form[-1].isalpha(), is_negative_adjective(form)

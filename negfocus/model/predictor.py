@@ -67,7 +67,7 @@ class Predictor:
 
     def _batch(self, encoded: Encoded, windows: Ints) -> list[Frames]:
         run, fetch = self.backend.run, self.backend.fetch
-        sentences, punctuation, wordlike = encoded.batch(windows)
+        sentences, (punctuation, wordlike, adjective) = encoded.batch(windows)
         words, tag_scores = run("words", *sentences)
         places = np.arange(words.shape[1])
 
@@ -79,7 +79,8 @@ class Predictor:
         if not len(verbs):
             return []
         verb_scores, tags = verb_scores[negating, verbs], fetch(tag_scores.argmax(axis=2))[rows[negating]]
-        verbs = _past_adjectives(verbs, tags, self.config.parts_of_speech, self.calibration.copula_reach)
+        adjectives = adjective[rows[negating]] | (tags == self.config.parts_of_speech.index("JJ"))
+        verbs = _past_adjectives(verbs, adjectives, tags, self.config.parts_of_speech, self.calibration.copula_reach)
         rows, cues, in_cue = rows[negating], cues[negating], in_cue[negating]
         words, windows = words[rows], windows[rows]
         lengths = encoded.lengths[windows]
@@ -137,11 +138,11 @@ def _negated(scores: Floats, threshold: float) -> NDArray[np.bool_]:
     return np.asarray((scores > 0) | (is_best & (probabilities.sum(axis=1, keepdims=True) >= threshold)))
 
 
-def _past_adjectives(verbs: Ints, tags: Ints, names: Sequence[str], reach: int) -> Ints:
+def _past_adjectives(verbs: Ints, adjectives: NDArray[np.bool_], tags: Ints, names: Sequence[str], reach: int) -> Ints:
     """An adjective that looks like a participle ("was not uncontested") gives way to the verb just before it."""
     is_verb, places = np.array([name.startswith("VB") for name in names])[tags], np.arange(tags.shape[1])
     near = is_verb & (places < verbs[:, None]) & (places >= verbs[:, None] - reach)
-    is_adjective = tags[np.arange(len(verbs)), verbs] == names.index("JJ")
+    is_adjective = adjectives[np.arange(len(verbs)), verbs]
     return np.where(is_adjective & near.any(axis=1), (near * places).argmax(axis=1), verbs)
 
 

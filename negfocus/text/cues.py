@@ -35,6 +35,19 @@ _FAMILIES = {cue: family for family in _LEXICON for cue in family.cues.split("|"
 _OPENERS = frozenset(cue.split()[0] for cue in _FAMILIES)
 _QUANTIFIERS = frozenset("all every everyone everybody everything everywhere many much one a".split())
 
+# Few verbs begin with the negative "un", and they all undo something. Any other such participle is an adjective.
+_UNDOING = (
+    "der|i(?![mn])|b(?:ar|lock|olt|uckl|undl|urden|utton)|c(?:ap|hain|log|oil|ork|oupl|over)|dress|earth|"
+    "f(?:asten|old|ollow|riend|reez|url)|hook|install|l(?:ac|atch|eash|oad|ock)|m(?:ask|ut)|nerv|p(?:ack|ick|lug)|"
+    "r(?:avel|oll)|s(?:crambl|crew|eal|eat|ettl|ubscrib)|t(?:angl|ied)|veil|w(?:ind|rap)|zip"
+)
+_NEGATIVE_ADJECTIVE = re.compile(rf"(?:un(?!{_UNDOING})|non-?)\w{{2,}}(?:ed|ing)", re.IGNORECASE)
+
+
+def is_negative_adjective(form: str) -> bool:
+    """True of *uncontested* and *non-binding*, which look like forms of a verb that does not exist."""
+    return _NEGATIVE_ADJECTIVE.fullmatch(form) is not None
+
 
 def may_negate(text: str, kinds: Collection[CueKind] = VERBAL) -> bool:
     """A quick test that is true of every text in which `find_cues` finds something."""

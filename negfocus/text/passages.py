@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from negfocus.spans import Span
-from negfocus.text.quotations import interview_turns, open_quotations
+from negfocus.text.quotations import interview_turns, open_quotations, quotation_changes
 from negfocus.text.sentences import split_sentences
 
 # EARLIER and LATER are where a long quotation opens and closes. EARLIER may also name the "he" of "he said".
@@ -51,10 +51,15 @@ class Article:
         """Which sentence stands at each of `PLACES` in this one's passage."""
         inside, running = self._quotations[place], self._quotations[min(place + 1, len(self.spans) - 1)]
         earlier = place - 2 if inside or _ATTRIBUTED.search(self.sentences[place]) else -1
-        earlier = min(inside[0], earlier) if inside else earlier
+        earlier = min(self._introduction(inside[0]), earlier) if inside else earlier
         later = self._closing[running[0]] if running else -1
         chosen = (earlier, place - 1, place, place + 1, later if later > place + 1 else -1)
         return [one if 0 <= one < len(self.spans) else None for one in chosen]
+
+    def _introduction(self, opening: int) -> int:
+        """The sentence that says whose quotation opens here: this one, or the one before if this is all quotation."""
+        changes = [place for place, _ in quotation_changes(self.sentences[opening], "")]
+        return opening - 1 if opening and changes == [0] else opening
 
     def passage(self, place: int) -> Passage:
         around = self.around(place)

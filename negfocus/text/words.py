@@ -66,6 +66,11 @@ def visible_places(text: str) -> list[int]:
 
 def split_words(text: str) -> list[Word]:
     """The words and punctuation of a text. Emoji and control characters are passed over."""
+    return list(_split(text))
+
+
+@lru_cache(maxsize=4096)  # a sentence is cut for itself, as its neighbours' context, and again for its alternative
+def _split(text: str) -> list[Word]:
     shown = visible(text)
     words: list[Word] = []
     for match in _WORD.finditer(shown):

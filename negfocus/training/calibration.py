@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from negfocus.annotator import Annotator, load_annotator
 from negfocus.corpora.examples import Example
@@ -16,9 +17,9 @@ from negfocus.scoring.negations import Scorer, analyse_examples
 
 _VERB_BIASES = (0.0, 0.5, -0.5, -1.0, -2.0)
 _DECODING = Calibration(cue_threshold=0.5, copula_reach=4)
-_THRESHOLDS = [round(0.05 * i, 2) for i in range(6, 19)]
-_PRECISION_FIRST = 0.75  # the β of an F score: a wrong speaker does more harm than none
-_GRID = {
+_THRESHOLDS = [round(0.05 * i, 2) for i in range(6, 20)]
+_PRECISION_FIRST = 0.5  # the β of an F score: a wrong speaker does more harm than none
+_GRID: dict[str, list[Any]] = {
     "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],
     "span_power": [round(0.05 * i, 2) for i in range(41)],
     "verb_power": [0.5 * i for i in range(21)],

@@ -46,7 +46,7 @@ def test_the_model_is_scored_on_the_verb_that_the_instance_names(tmp_path, model
     sentence = "The bridge is not safe , and the company no longer sells coal ."
     instances = [
         (sentence, "sells", "no", "The company used to sell coal."),
-        ("He left without paying .", "paying", "without", "He left."),
+        ("He left the bill unpaid .", "unpaid", "un", "He left."),
     ]
     scores = score_alternatives(write_gold(tmp_path, instances), model)
     assert scores["kinds"] == {"temporal": 1, "not found": 1}

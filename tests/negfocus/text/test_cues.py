@@ -1,7 +1,7 @@
 import pytest
 
 from negfocus.negation import CUE_KINDS
-from negfocus.text.cues import find_cues, may_open_argument
+from negfocus.text.cues import find_cues, is_negative_adjective, may_open_argument
 from negfocus.text.words import split_words
 
 
@@ -31,3 +31,8 @@ def test_possible_cues_have_a_kind(text, cues):
 def test_only_a_quantifying_cue_may_stand_in_a_role(text, may):
     words = split_words(text)
     assert [may_open_argument(cue, words) for cue in find_cues(words)] == [may]
+
+
+def test_a_participle_with_un_is_an_adjective_unless_it_undoes_something():
+    assert all(map(is_negative_adjective, "uncontested Unannounced uninvited unyielding non-binding".split()))
+    assert not any(map(is_negative_adjective, "uncovered unveiled united undermined unfolding contested".split()))

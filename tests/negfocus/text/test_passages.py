@@ -12,6 +12,11 @@ def test_a_long_quotation_brings_the_sentences_that_open_and_close_it(marks):
     assert list(map(bool, passage.quoted)) == [False, True, True, True, True]
 
 
+def test_a_quotation_that_is_taken_up_again_brings_its_attribution():
+    passage = Article('"Costs rose," the mayor said. "We met. We talked. We argued. We did not agree."').passage(4)
+    assert passage.sentences[EARLIER] == '"Costs rose," the mayor said.'
+
+
 def test_a_quotation_runs_into_a_new_paragraph_only_if_that_opens_it_again():
     opening = 'The mayor said: "We met. We talked.\n\n'
     assert Article(opening + '"We argued. We left."').passage(3).sentences[EARLIER].startswith("The mayor")
