@@ -2,12 +2,19 @@ import json
 import os
 import signal
 from contextlib import contextmanager
+from io import BytesIO
 
 import httpx
 import psutil
+import pyarrow.parquet as pq
 import pytest
 
 from tests.running import ROOT, all_gone, articles, eventually, free_port, rows, run, run_ids, started
+
+
+def runs_so_far(out):
+    """Each file is read in one go, since the run replaces it meanwhile."""
+    return [row for path in out.glob("runs/*.parquet") for row in pq.read_table(BytesIO(path.read_bytes())).to_pylist()]
 
 
 @contextmanager
@@ -35,7 +42,7 @@ def test_serve_runs_its_deployments_also_after_being_killed_in_a_run(tmp_path, w
         [nightly] = httpx.get(f"{api}/deployments/name/annotate-corpus/nightly").json()["schedules"]
         assert (nightly["schedule"]["cron"], nightly["schedule"]["timezone"]) == ("30 1 29 2 *", "Asia/Tokyo")
         trigger("annotate-corpus/nightly")
-        eventually(lambda: list(tmp_path.glob("out/runs/*")))
+        eventually(lambda: runs_so_far(tmp_path / "out"))
         children = psutil.Process(process.pid).children(recursive=True)
         process.kill()
         assert all_gone(children)
@@ -80,7 +87,7 @@ def test_prefect_yaml_runs_on_a_process_worker(api, scheduler, tmp_path):
     assert httpx.get(f"{api['PREFECT_API_URL']}/deployments/name/retrain/manual").json()["work_pool_name"] == "negfocus"
     run("prefect", "deployment", "run", "annotate-corpus/nightly", env=env)
     with started("prefect", "worker", "start", "--pool", "negfocus", log=tmp_path / "log", env=api, cwd=tmp_path):
-        eventually(lambda: list(tmp_path.glob("out/runs/*")) and rows(tmp_path / "out", "runs")[0]["seconds"])
+        eventually(lambda: any(one["seconds"] for one in runs_so_far(tmp_path / "out")))
     [done] = rows(tmp_path / "out", "runs")
     assert (done["status"], done["negations"]) == ("Completed", 2)
     assert json.loads(done["parameters"])["scheduler"] == scheduler

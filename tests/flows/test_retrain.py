@@ -92,7 +92,7 @@ def test_a_candidate_trained_on_shuffled_labels_is_not_promoted(retrain, registr
 
 
 def test_a_bad_label_stops_the_flow_before_training(retrain, registry, tmp_path):
-    with pytest.raises(NegfocusError, match=r"mine.jsonl, line 2: negations: Field required"):
+    with pytest.raises(NegfocusError, match=r"mine.jsonl, line 2: there are no negations"):
         retrain(save(tmp_path / "mine.jsonl", [WRITTEN[0], {"text": "No."}]))
     assert registry.records() == [] and not list(tmp_path.glob("training-*"))
 
