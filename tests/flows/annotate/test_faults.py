@@ -48,8 +48,8 @@ def test_every_kind_of_death_is_survived(annotate, api, news, tmp_path):
     with started(*command, log=log) as process:
         another_shard()
         family = psutil.Process(process.pid).children(recursive=True)
+        [server] = [child for child in family if "server_process" in str(child.cmdline())]  # while all are alive
         next(filter(is_worker, family)).kill()
-        [server] = [child for child in family if "server_process" in str(child.cmdline())]
         server.kill()
         assert process.wait(300) == 0, log.read_text()
 
