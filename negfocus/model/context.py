@@ -1,10 +1,14 @@
 """A whole passage as the context head reads it: a piece and a few plain traits for each word."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
+import numpy as np
+
 from negfocus.model.config import ContextConfig
-from negfocus.model.inputs import PieceTokenizer
+from negfocus.model.inputs import Ints, PieceTokenizer
 from negfocus.text.passages import OWN, PLACES, Passage
 from negfocus.text.quotations import quotation_changes
 from negfocus.text.words import Word, split_words
@@ -21,32 +25,32 @@ class ContextWord(NamedTuple):
 
 def context_words(passage: Passage, own: Sequence[Word], config: ContextConfig) -> list[ContextWord]:
     """The words that the head reads, in order. `own` is the encoder's window on the passage's own sentence."""
-    return [ContextWord(place, word) for place in PLACES for word in _words(passage, place, own, config)]
+    found = chain.from_iterable(zip(repeat(place), _words(passage, place, own, config)) for place in PLACES)
+    return list(map(tuple.__new__, repeat(ContextWord), found))
 
 
-def context_rows(
-    passage: Passage, own: Sequence[Word], config: ContextConfig, tokenizer: PieceTokenizer
-) -> list[tuple[int, ...]]:
-    """`COLUMNS` for each of `context_words`. OWN_WORD counts `own` from 1, and is 0 in other sentences."""
+def context_rows(passage: Passage, own: Sequence[Word], config: ContextConfig, tokenizer: PieceTokenizer) -> Ints:
+    """(words, `COLUMNS`) for `context_words`. OWN_WORD counts `own` from 1, and is 0 in other sentences."""
     sentences = [_words(passage, place, own, config) for place in PLACES]
-    lowered = [[word.form.lower() for word in words] for words in sentences]
-    in_own, in_others = set(lowered[OWN]), {form for place in PLACES if place != OWN for form in lowered[place]}
-    rows: list[tuple[int, ...]] = []
-    for place, words in enumerate(sentences):
-        elsewhere, mark = in_others if place == OWN else in_own, passage.quoted[place]
-        changes = list(quotation_changes(passage.sentences[place], mark))[::-1]
-        for i, (form, start, end) in enumerate(words):
-            while changes and changes[-1][0] <= start:
-                mark = changes.pop()[1]
-            traits = (
-                TRAIT_SETS * place
-                + _CAPITAL * form[0].isupper()
-                + _QUOTED * bool(mark)
-                + _NEW_PARAGRAPH * (not i and passage.new_paragraph[place])
-                + _REPEATED * (lowered[place][i] in elsewhere)
-            )
-            rows.append((tokenizer.tokenize(form)[0], traits, i + 1 if place == OWN else 0, start, end))
-    return rows
+    forms, starts, ends = zip(*chain.from_iterable(sentences), strict=True)
+    edges, lowered = [0, *accumulate(map(len, sentences))], list(map(str.lower, forms))
+    first, stop = edges[OWN : OWN + 2]
+    repeated = set(lowered[first:stop]).intersection(lowered[:first] + lowered[stop:])
+    traits = [
+        _CAPITAL * form[0].isupper() + _REPEATED * (low in repeated) for form, low in zip(forms, lowered, strict=True)
+    ]
+    rows = np.zeros((len(COLUMNS), len(forms)), dtype=np.int64)
+    rows[PIECE] = [pieces[0] for pieces in map(tokenizer.tokenize, forms)]
+    rows[TRAITS], rows[OWN_WORD, first:stop], rows[START], rows[END] = traits, range(1, len(own) + 1), starts, ends
+    for place, (first, stop) in enumerate(pairwise(edges)):
+        if first < stop:
+            quoted = bool(passage.quoted[place])
+            rows[TRAITS, first:stop] += TRAIT_SETS * place + _QUOTED * quoted
+            rows[TRAITS, first] += _NEW_PARAGRAPH * passage.new_paragraph[place]
+            for at, mark in quotation_changes(passage.sentences[place], passage.quoted[place]):
+                rows[TRAITS, bisect_left(starts, at, first, stop) : stop] += _QUOTED * (bool(mark) - quoted)
+                quoted = bool(mark)
+    return rows.T
 
 
 def _words(passage: Passage, place: int, own: Sequence[Word], config: ContextConfig) -> Sequence[Word]:

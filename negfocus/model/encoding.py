@@ -1,13 +1,11 @@
 """Passages as flat arrays. A CPU worker makes them, so that the worker with the network never loops over words."""
 
-import json
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from negfocus.model import context
 from negfocus.model.config import Config
@@ -18,7 +16,7 @@ from negfocus.text.cues import find_cues, is_negative_adjective, may_open_argume
 from negfocus.text.passages import Passage
 from negfocus.text.words import Word, split_words
 
-_FIRST, _LAST, _CAPITAL, _PUNCTUATION, _WORDLIKE, _ADJECTIVE = range(6)
+_CAPITAL, _PUNCTUATION, _WORDLIKE, _ADJECTIVE = 1, 2, 4, 8
 CUE_START, CUE_STOP, CUE_KIND, CUE_IN_ROLE = range(4)  # the last is 1 where a role may hold the cue
 
 
@@ -31,9 +29,9 @@ class Ragged:
         self.starts = np.cumsum(self.lengths) - self.lengths
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[Sequence[int]]], columns: int) -> "Ragged":
-        values = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), dtype=np.int32)
-        return cls(values.reshape(-1, columns), list(map(len, rows)))
+    def of(cls, rows: Sequence[ArrayLike], *columns: int) -> "Ragged":
+        arrays = [np.asarray(row, dtype=np.int32).reshape(-1, *columns) for row in rows]
+        return cls(np.concatenate([np.empty((0, *columns), np.int32), *arrays]), list(map(len, arrays)))
 
     def __getitem__(self, row: int) -> NDArray[Any]:
         return self.values[self.starts[row] : self.starts[row] + self.lengths[row]]
@@ -65,7 +63,7 @@ class Encoded:
                 ids, bounds = tokenizer.pieces(own)
                 stretches.append((number, window.words.start, window.words.stop))
                 pieces.append(ids)
-                words.append([(a, b - 1, *_traits(w.form)) for w, (a, b) in zip(own, pairwise(bounds), strict=True)])
+                words.append(np.array([bounds[:-1], bounds[1:], [_traits(word.form) for word in own]]).T)
                 cues.append(
                     [
                         (
@@ -79,19 +77,18 @@ class Encoded:
                 )
                 contexts.append(context.context_rows(passage, own, config.context, tokenizer) if config.context else [])
         self.owners, self._first_words, self._last_words = np.array(stretches, dtype=np.int64).reshape(-1, 3).T
-        self._pieces = Ragged(np.fromiter(chain.from_iterable(pieces), dtype=np.int32), list(map(len, pieces)))
-        self._words, self._cues = Ragged.of(words, 6), Ragged.of(cues, 4)
+        self._pieces = Ragged.of(pieces)
+        self._words, self._cues = Ragged.of(words, 3), Ragged.of(cues, 4)
         self.contexts = Ragged.of(contexts, len(context.COLUMNS))
         self.sizes, self.lengths = self._pieces.lengths, self._words.lengths  # each window's, in pieces and in words
-        texts = [json.dumps(passage).encode() for passage in numbers]
-        self._texts = Ragged(np.frombuffer(b"".join(texts), dtype=np.uint8), list(map(len, texts)))
+        self._passages = list(numbers)
 
     def batch(self, rows: Ints) -> tuple[SentenceBatch, NDArray[np.bool_]]:
         """The encoder's input, then as (3, windows, words): punctuation, what could be a verb, and plain adjectives."""
         pieces, attention = self._pieces.padded(rows)
-        words = np.ascontiguousarray(self._words.padded(rows)[0].transpose(2, 0, 1))
-        batch = SentenceBatch(pieces, attention.astype(np.int64), words[_FIRST], words[_LAST], words[_CAPITAL])
-        return batch, words[_PUNCTUATION:] > 0
+        first, stop, traits = np.ascontiguousarray(self._words.padded(rows)[0].transpose(2, 0, 1))
+        batch = SentenceBatch(pieces, attention.astype(np.int64), first, (stop - 1).clip(min=0), traits & _CAPITAL)
+        return batch, np.stack([traits & trait > 0 for trait in (_PUNCTUATION, _WORDLIKE, _ADJECTIVE)])
 
     def cues(self, rows: Ints) -> tuple[Ints, Ints]:
         """For each cue of these windows, its window's place among them, and its `CUE_` columns."""
@@ -100,10 +97,15 @@ class Encoded:
 
     def text(self, window: int) -> tuple[Passage, tuple[Word, ...]]:
         """A window's passage, and its words."""
-        passage = Passage(*map(tuple, json.loads(self._texts[self.owners[window]].tobytes())))
+        passage = self._passages[self.owners[window]]
         return passage, tuple(split_words(passage.sentence)[self._first_words[window] : self._last_words[window]])
 
 
 @lru_cache(maxsize=65536)
-def _traits(form: str) -> tuple[bool, ...]:
-    return form.istitle(), Word(form, 0, 0).is_punctuation, form[-1].isalpha(), is_negative_adjective(form)
+def _traits(form: str) -> int:
+    return (
+        _CAPITAL * form.istitle()
+        + _PUNCTUATION * Word(form, 0, 0).is_punctuation
+        + _WORDLIKE * form[-1].isalpha()
+        + _ADJECTIVE * is_negative_adjective(form)
+    )

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -108,13 +108,25 @@ def pack_weights(weights: Mapping[str, Floats]) -> bytes:
     return safetensors.save(stored)
 
 
-def unpack_weights(content: bytes) -> dict[str, Floats]:
-    stored = safetensors.load(content)
-    return {
-        name: value * stored[name + SCALE][:, None] if name + SCALE in stored else value.astype(np.float32)
-        for name, value in stored.items()
-        if not name.endswith(SCALE)
-    }
+class Weights(Mapping[str, Floats]):
+    """Each is unpacked when it is asked for, since all at once would take several times the memory."""
+
+    def __init__(self, stored: Mapping[str, NDArray[Any]]) -> None:
+        self.stored = stored
+
+    def __getitem__(self, name: str) -> Floats:
+        value = self.stored[name].astype(np.float32)
+        return value * self.stored[name + SCALE][:, None] if name + SCALE in self.stored else value
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.stored if not name.endswith((SCALE, DAMPING)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def unpack_weights(content: bytes) -> Weights:
+    return Weights(safetensors.load(content))
 
 
 def _damaged(folder: Path, cause: str) -> NegfocusError:

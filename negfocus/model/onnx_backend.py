@@ -1,39 +1,50 @@
-"""The tuned CPU path: ONNX Runtime, with the encoder's matrices and the LSTMs in 8 bits."""
+"""The tuned CPU path: ONNX Runtime, with the large matrices and the LSTMs in 8 bits."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
+from safetensors import numpy as safetensors
 
 from negfocus.model.backend import Step
-from negfocus.model.files import DAMPING, SCALE, quantise
-from negfocus.model.inputs import Floats, Ints, by_length
+from negfocus.model.files import DAMPING, SCALE, Weights, quantise
+from negfocus.model.inputs import Ints, by_length
 
-INTEGERS = ":int8"
-STACKED = "+"  # between the names of weights that a graph takes as one
 GRAPH_WEIGHTS = "graphs.json"  # for each step, the weights that its graph leaves out
+GRAPH_DAMPING = "damping.safetensors"  # for each 8-bit matrix, the factors of its inputs
+INTEGERS, STORED = ":int8", ":stored"  # after a weight's name: ready for a product, or as the file has it
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits, which full-range weights would overflow.
 TOP = 63
-_CONTEXT_WORDS = 1024  # in one call of the context head, padding included
+_CALL = int(__import__('os').environ.get('CALL',512))  # pieces or words in one call, so that its activations stay in the processor's cache
 
 
 class OnnxBackend:
     """The graphs hold no weights, so that one file of them serves this path, CUDA and retraining."""
 
-    batch_pieces = 1024
+    batch_pieces = int(__import__('os').environ.get('BP',4096))
 
-    def __init__(self, files: Mapping[str, bytes], weights: Mapping[str, Floats], threads: int) -> None:
+    def __init__(self, files: Mapping[str, bytes], weights: Weights, threads: int) -> None:
+        # The graphs of format 1 scale their activations over a whole call, so there each sentence needs its own.
+        self._encoder_call = _CALL if GRAPH_DAMPING in files else 0
+        if GRAPH_DAMPING in files:
+            weights = Weights({**weights.stored, **safetensors.load(files[GRAPH_DAMPING])})
         needed = json.loads(files[GRAPH_WEIGHTS])
         self._sessions = {step: _session(files[f"{step}.onnx"], needed[step], weights, threads) for step in needed}
 
     def run(self, step: Step, *inputs: Any) -> list[Any]:
-        if step == "context":
-            return self._context(*inputs)
-        return self._words(*inputs) if step == "words" else self._run(step, *inputs)
+        """Here padding costs as much as words, so each step regroups the rows by the length that matters to it."""
+        lengths, widths = _lengths(step, inputs)
+        groups = list(self._equal(lengths) if step == "words" else by_length(lengths.tolist(), _CALL))
+        session, found = self._sessions[step], []
+        wanted = {one.name: int(one.name.removeprefix("input")) for one in session.get_inputs()}
+        for rows in groups:
+            given = {name: _cut(inputs[place], rows, widths[place]) for name, place in wanted.items()}
+            found.append(session.run(None, given))
+        return [_joined(parts, groups) for parts in zip(*found, strict=True)]
 
     def bounded(self) -> AbstractContextManager[None]:
         return nullcontext()
@@ -41,51 +52,61 @@ class OnnxBackend:
     def fetch(self, output: NDArray[Any]) -> NDArray[Any]:
         return output
 
-    def _run(self, step: Step, *inputs: Any) -> list[Any]:
-        return list(self._sessions[step].run(None, {f"input{i}": array for i, array in enumerate(inputs)}))
-
-    def _words(self, pieces: Ints, attention: Ints, *per_word: Ints) -> list[Any]:
-        # Activations are scaled to 8 bits over a whole call. With one call for each sentence, which is no slower on
-        # one thread, a result does not depend on which other sentences share the batch.
-        rows = [
-            self._run("words", pieces[i, None, :size], attention[i, None, :size], *(a[i, None] for a in per_word))
-            for i, size in enumerate(attention.sum(axis=1).tolist())
-        ]
-        return [np.concatenate(outputs) for outputs in zip(*rows, strict=True)]
-
-    def _context(self, words: Floats, states: Floats, verb: Ints, *passages: Ints) -> list[Any]:
-        # Sentences of like length have passages of any length, and here padding costs as much as words.
-        *per_word, length = passages
-        outputs: list[NDArray[Any]] = []
-        for rows in by_length(length.tolist(), _CONTEXT_WORDS):
-            cut = (array[rows, : length[rows[-1]]] for array in per_word)
-            found = self._run("context", words[rows], states[rows], verb[rows], *cut, length[rows])
-            # An output of three axes has the passage's words along the second.
-            shapes = (
-                (len(length), length.max(), *a.shape[2:]) if a.ndim == 3 else (len(length), a.shape[1]) for a in found
-            )
-            outputs = outputs or [np.zeros(shape, array.dtype) for shape, array in zip(shapes, found, strict=True)]
-            for output, array in zip(outputs, found, strict=True):
-                output[rows, : array.shape[1]] = array
-        return outputs
+    def _equal(self, sizes: Ints) -> Iterator[list[int]]:
+        """Groups without any padding, which would change the last bits of attention, and so how the rest rounds."""
+        for size in np.unique(sizes).tolist():
+            rows, most = np.flatnonzero(sizes == size).tolist(), max(1, self._encoder_call // size)
+            yield from (rows[start : start + most] for start in range(0, len(rows), most))
 
 
-def _session(
-    graph: bytes, names: list[str], weights: Mapping[str, Floats], threads: int
-) -> onnxruntime.InferenceSession:
-    def stacked(name: str) -> Floats:
-        return np.concatenate([weights[part] for part in name.split(STACKED)]) if STACKED in name else weights[name]
+def _lengths(step: Step, inputs: Sequence[Any]) -> tuple[Ints, list[Ints | None]]:
+    """What each row costs, and for each input that is padded, how much of each row is real."""
+    match step, inputs:
+        case "words", (_, attention, first, _, _):
+            pieces, words = attention.sum(axis=1), np.count_nonzero(first, axis=1)
+            return pieces, [pieces, pieces, words, words, words]
+        case "verbs", (_, _, words):
+            return words, [words, None, None]
+        case "frames", (_, _, _, words, _):
+            return words, [words, None, words, None, None]
+        case "focus", (*_, ends, _):
+            words, candidates = ends.max(axis=1), np.count_nonzero(ends, axis=1)
+            return words, [words, words, words, candidates, candidates, candidates]
+    *_, own, passage = inputs
+    return passage, [own.max(axis=1), own.max(axis=1), None, passage, passage, passage, None]
 
-    arrays: dict[str, Any] = {name: stacked(name) for name in names if not name.endswith((INTEGERS, SCALE))}
-    for name in (name.removesuffix(INTEGERS) for name in names if name.endswith(INTEGERS)):
-        damping = weights.get(name.partition(STACKED)[0] + DAMPING, np.float32(1))
-        integers, arrays[name + SCALE] = quantise(stacked(name) / damping, TOP)
-        arrays[name + INTEGERS] = np.ascontiguousarray(integers.T)
+
+def _cut(array: NDArray[Any], rows: list[int], widths: Ints | None) -> NDArray[Any]:
+    return array[rows] if widths is None else array[rows, : widths[rows].max()]
+
+
+def _joined(parts: Sequence[NDArray[Any]], groups: Sequence[list[int]]) -> NDArray[Any]:
+    width = max(part.shape[1] for part in parts)
+    whole = np.zeros((sum(map(len, groups)), width, *parts[0].shape[2:]), parts[0].dtype)
+    for rows, part in zip(groups, parts, strict=True):
+        whole[rows, : part.shape[1]] = part
+    return whole
+
+
+def _session(graph: bytes, names: list[str], weights: Weights, threads: int) -> onnxruntime.InferenceSession:
+    arrays: dict[str, NDArray[Any]] = {}
+    for name in names:
+        if name.endswith(INTEGERS):
+            matrix = name.removesuffix(INTEGERS)
+            integers, arrays[matrix + SCALE] = quantise(weights[matrix] / weights.get(matrix + DAMPING, 1), TOP)
+            arrays[name] = np.ascontiguousarray(integers.T)
+        elif name.endswith(STORED):
+            arrays[name] = weights.stored[name.removesuffix(STORED)]
+    arrays |= {name: weights[name] for name in names if name not in arrays}
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of input
     # The sessions take turns, and one that spins while idle would rob the next.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays.values()]
     options.add_external_initializers(list(arrays), values)
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # Fused with the sum before it, a layer norm takes five times as long.
+    return onnxruntime.InferenceSession(
+        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )

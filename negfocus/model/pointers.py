@@ -4,21 +4,25 @@ import numpy as np
 
 from negfocus.model.inputs import Floats, Ints
 
-_LONGEST = 32  # words
+_LONGEST = 32  # words; a power of two
 
 
-def best_spans(starts: Floats, ends: Floats, places: Ints) -> tuple[Ints, Floats]:
+def best_spans(starts: Floats, ends: Floats, places: Ints, any_counts: float = 0.0) -> tuple[Ints, Floats]:
     """Each row's first and last word, both in one sentence, and the probability that the right span overlaps that.
 
     `starts` and `ends` are (rows, words) probabilities, which leave some over for "none". `places` has each word's
-    sentence.
+    sentence. A span elsewhere counts for `any_counts` of one that overlaps.
     """
     rows, words = np.arange(len(starts)), np.arange(starts.shape[1])
-    reached = np.minimum(words[:, None] + np.arange(_LONGEST), words[-1])  # (words, lengths)
-    joint = starts[:, :, None] * ends[:, reached] * (places[:, reached] == places[:, :, None])
-    first, length = np.divmod(joint.reshape(len(rows), -1).argmax(axis=1), _LONGEST)
-    last = reached[first, length]
-    beside = places == places[rows, first, None]
-    begun = (starts * (beside & (words <= last[:, None]))).sum(axis=1)
-    unfinished = (ends * (beside & (words >= first[:, None]))).sum(axis=1)
-    return np.stack([first, last], axis=1), np.minimum(begun, unfinished)
+    # The best end within reach of each start, with the reach doubled at every turn.
+    reached, reach = ends.copy(), 1
+    while reach < _LONGEST:
+        further = reached[:, reach:] * (places[:, reach:] == places[:, :-reach])
+        np.maximum(reached[:, :-reach], further, out=reached[:, :-reach])
+        reach *= 2
+    first = (starts * reached).argmax(axis=1)[:, None]
+    beside = places == places[rows[:, None], first]
+    onward = beside & (words >= first)
+    last = np.where(onward & (words < first + _LONGEST), ends, -1).argmax(axis=1)[:, None]
+    overlap = np.minimum((starts * (beside & (words <= last))).sum(axis=1), (ends * onward).sum(axis=1))
+    return np.hstack([first, last]), overlap + any_counts * (starts.sum(axis=1) - overlap)

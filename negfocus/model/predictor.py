@@ -81,14 +81,16 @@ class Predictor:
         verb_scores, tags = verb_scores[negating, verbs], fetch(tag_scores.argmax(axis=2))[rows[negating]]
         adjectives = adjective[rows[negating]] | (tags == self.config.parts_of_speech.index("JJ"))
         verbs = _past_adjectives(verbs, adjectives, tags, self.config.parts_of_speech, self.calibration.copula_reach)
-        rows, cues, in_cue = rows[negating], cues[negating], in_cue[negating]
-        words, windows = words[rows], windows[rows]
+        rows, cues = rows[negating], cues[negating]
+        windows = windows[rows]
         lengths = encoded.lengths[windows]
+        width = lengths.max()
+        words, in_cue, punctuation = words[rows, :width], in_cue[negating, :width], punctuation[rows, :width]
 
         frames = FrameBatch(verbs.copy(), in_cue.astype(np.int64), lengths, np.zeros_like(lengths))
         states, role_scores, scope_scores, mood_scores = run("frames", words, *frames)
         role_scores, scope_scores = _constrained(
-            role_scores, scope_scores, in_cue, cues[:, CUE_IN_ROLE] > 0, places == verbs[:, None], punctuation[rows]
+            role_scores, scope_scores, in_cue, cues[:, CUE_IN_ROLE] > 0, places[:width] == verbs[:, None], punctuation
         )
         if self._labeller:
             forms = ([word.form for word in encoded.text(window)[1]] for window in windows)
@@ -123,12 +125,10 @@ class Predictor:
         pieces, traits, own = (rows[..., column].copy() for column in (context.PIECE, context.TRAITS, context.OWN_WORD))
         outputs = self.backend.run("context", words, states, verbs.copy(), pieces, traits, own, real.sum(axis=1))
         pointers, *rewrite = map(self.backend.fetch, outputs)
-        speaker, instead = (
-            best_spans(pointers[..., i], pointers[..., i + 1], traits // context.TRAIT_SETS) for i in (0, 2)
-        )
+        places = traits // context.TRAIT_SETS
         # Torn between "she" and her name, it is still sure that someone speaks, and either is better than nobody.
-        speaker = speaker[0], (speaker[1] + pointers[..., 0].sum(axis=1)) / 2
-        return Contexts(speaker, instead, *rewrite)
+        speaker = best_spans(pointers[..., 0], pointers[..., 1], places, any_counts=0.5)
+        return Contexts(speaker, best_spans(pointers[..., 2], pointers[..., 3], places), *rewrite)
 
 
 def _negated(scores: Floats, threshold: float) -> NDArray[np.bool_]:

@@ -11,7 +11,6 @@ from transformers import AutoConfig, AutoModel
 from negfocus.errors import NegfocusError
 from negfocus.model.backend import Step
 from negfocus.model.config import Config
-from negfocus.model.files import DAMPING
 from negfocus.model.inputs import Floats
 from negfocus.model.network import Network
 
@@ -20,7 +19,7 @@ def build_network(
     encoder: Mapping[str, Any], config: Config, weights: Mapping[str, Floats], dropout: float = 0.0
 ) -> Network:
     network = Network(AutoModel.from_config(AutoConfig.for_model(**encoder)), config, dropout)
-    network.load_state_dict({name: torch.from_numpy(value) for name, value in weights.items() if DAMPING not in name})
+    network.load_state_dict({name: torch.from_numpy(value) for name, value in weights.items()})
     return network.eval()
 
 

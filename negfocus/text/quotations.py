@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from negfocus.spans import Span
 
 # A single mark counts only where it cannot be an apostrophe: before a capital, or after a stop.
-_MARK = re.compile(r"""["“”„]|``|''|['‘](?<!\S.)(?=[A-Z])|['’](?<=[,.!?].)""")
+_OPENS, _CLOSES = r"(?<!\S.)(?=[A-Z])", r"(?<=[,.!?].)"
+_MARK = re.compile(f"\"|“|”|„|``|''|'{_OPENS}|‘{_OPENS}|'{_CLOSES}|’{_CLOSES}")
 _BEFORE_OPENING = " \n\r\t\u00a0([—"
 _NAME = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){0,3}"
 _TURN = re.compile(rf"(?:({_NAME}) ?:|\(\(({_NAME})\)\))\s")

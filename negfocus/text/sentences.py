@@ -12,11 +12,14 @@ from negfocus.text.words import visible, visible_places
 LONGEST_SENTENCE = 4000
 _WIDEST_WRAP = 200
 
-_NEWLINE = r"(?>\r\n|[\n\r\x0b\x0c\x85\u2028])"
+# These patterns each open with one set of characters, for which `re` searches several times faster.
+_BREAKS = r"\n\r\x0b\x0c\x85\u2028"
+_NEWLINE = rf"[{_BREAKS}](?:(?<=\r)\n)?+"
 _LINE_BREAK = re.compile(_NEWLINE)
-_PARAGRAPH_BREAK = re.compile(rf"{_NEWLINE}[^\S\r\n]*+{_NEWLINE}|\u2029")
+_PARAGRAPH_BREAK = re.compile(rf"[{_BREAKS}\u2029](?:(?<=\u2029)|(?:(?<=\r)\n)?+[^\S\r\n]*+{_NEWLINE})")
+_ODD_SPACES = r"\t\x1c-\x1f\xa0\u1680\u2000-\u200a\u2029\u202f\u205f\u3000"
 # The splitter keeps a quotation or a bracket in one piece, however many sentences it holds, so it is shown neither.
-_HIDDEN = re.compile(r"""[^\S ]|["“”„«»()\[\]`\ud800-\udfff]|'(?!\w)|(?<!\w)'""")
+_HIDDEN = re.compile(rf"""[{_BREAKS}{_ODD_SPACES}"“”„«»()\[\]`\ud800-\udfff'](?<!\w'(?=\w))""")
 _OPENERS = "\"“„«(['‘`"
 _RUNS_ON = re.compile(
     r"(?:[,;&-]|n['’]t|\b(?:a|an|and|as|at|but|by|for|from|in|is|never|nor|not|of|on|or|that|the|to|until|was|with))$",
@@ -31,8 +34,7 @@ def split_sentences(text: str) -> list[Span]:
         return [Span(places[span.start], places[span.end - 1] + 1) for span in split_sentences(shown)]
     sentences: list[Span] = []
     for start, end in _paragraphs(text):
-        paragraph = text[start:end]
-        for left, right in _between(_sentence_starts(paragraph), len(paragraph)):
+        for left, right in _between(_sentence_starts(text[start:end]), end - start):
             sentences += _trim_and_cap(text, start + left, start + right)
     return sentences
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, compress, pairwise, repeat
 from typing import NamedTuple
 
 from negfocus.spans import Span
@@ -17,13 +18,14 @@ _LETTER = r"(?:[^\W_ʼ]|[\u0300-\u036f])"
 _NOT = rf"n[{APOSTROPHES}]t(?!{_LETTER})"
 _CLITIC = rf"[{APOSTROPHES}](?:s|m|d|re|ve|ll)(?!{_LETTER})"
 _WORD = re.compile(
-    rf"""
-      {_NOT} | {_CLITIC}
+    rf"""(
+      (?-i:[A-Za-z][a-z]*+(?=[ ,])(?<![nN]t)(?<!nnot))  # most words, which the rest would be slow to find
+    | {_NOT} | {_CLITIC}
     | [a-z]{{1,6}}(?={_NOT}) | can(?=not\b) | (?:{BARE_CONTRACTED})(?=nt\b)
     | (?:[a-z]\.){{2,}}
     | {_LETTER}+ (?: (?: [-‐‑] | (?<=\d)[.,:](?=\d) | (?!{_CLITIC})[{APOSTROPHES}] ) {_LETTER}+ )*
     | `` | '' | -{{2,}} | \.{{2,}} | \S
-    """,
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PLAIN = str.maketrans(
@@ -69,16 +71,18 @@ def split_words(text: str) -> list[Word]:
     return list(_split(text))
 
 
-@lru_cache(maxsize=4096)  # a sentence is cut for itself, as its neighbours' context, and again for its alternative
+@lru_cache(maxsize=64)  # neighbouring negations share sentences
 def _split(text: str) -> list[Word]:
     shown = visible(text)
-    words: list[Word] = []
-    for match in _WORD.finditer(shown):
-        form = _form(match.group())
-        if form == "not" and words and (full := _BEFORE_NOT.get(words[-1].form.lower())) and match.group() != "not":
-            words[-1] = words[-1]._replace(form=full)
-        if form:
-            words.append(Word(form, *match.span()))
+    parts = _WORD.split(shown)  # the gaps, and a word between each two
+    written, edges = parts[1::2], list(accumulate(map(len, parts)))
+    forms = list(map(_form, written))
+    if not _BEFORE_NOT.keys().isdisjoint(map(str.lower, forms)):
+        for before, after in pairwise(compress(range(len(forms)), forms)):
+            if forms[after] == "not" != written[after]:
+                forms[before] = _BEFORE_NOT.get(forms[before].lower(), forms[before])
+    found = compress(zip(forms, edges[::2], edges[1::2], strict=False), forms)
+    words: list[Word] = list(map(tuple.__new__, repeat(Word), found))  # `Word(...)` takes three times as long
     if len(shown) == len(text):
         return words
     places = visible_places(text)

@@ -9,58 +9,88 @@ from pathlib import Path
 
 import onnx
 import torch
-from torch import Tensor
+from safetensors.torch import save
+from torch import Tensor, nn
 
 from negfocus.corpora import PACKAGED
 from negfocus.corpora.labels import read_labels
 from negfocus.model import context
 from negfocus.model.backend import Step
-from negfocus.model.files import TOKENIZER, WEIGHTS, pack_weights, write_model
+from negfocus.model.files import DAMPING, TOKENIZER, WEIGHTS, pack_weights, write_model
+from negfocus.model.heads import BiLstm
 from negfocus.model.inputs import PieceTokenizer, batch_candidates, batch_frames, pad
 from negfocus.model.network import Network
-from negfocus.model.onnx_backend import GRAPH_WEIGHTS
+from negfocus.model.onnx_backend import GRAPH_DAMPING, GRAPH_WEIGHTS
 from negfocus.text.passages import passage_of
 from negfocus.text.words import split_words
-from negfocus.training.damping import find_damping
-from negfocus.training.fusion import fuse_attention
-from negfocus.training.integers import use_integers
-from negfocus.training.pinning import pin_lstms
+from negfocus.training.fusion import FusedBert, is_bert
+from negfocus.training.integers import IntegerEmbedding, IntegerLinear, find_damping
+from negfocus.training.pinning import PinnedBiLstm
 
 _SAMPLE = PACKAGED / "written-1.jsonl.gz"  # to find how large the activations get
-_EVERY = 30
+_EVERY = 8
+_JOINED = 4  # sentences in one input, since those of news are longer
+_WIDE = ("verbs.relative.word", "frames.relative.word", "focus.word", "context.own")  # the heads' largest products
+_OPSET = 23  # the first with Attention. The tracer stops at 20, and none of its operators has changed since.
 
 
 def export(network: Network, tokenizer: PieceTokenizer, folder: Path) -> None:
     network = copy.deepcopy(network).cpu().eval()
     encoder = {k: v for k, v in network.words.transformer.config.to_diff_dict().items() if not k.startswith("_")}
-    # A teacher's context head runs the encoder too, so it is left to torch.
-    is_teacher = network.config.context and not network.config.context.embedding
-    graphs, damping = ({}, {}) if is_teacher else _graphs(network, tokenizer)
     files = {
-        WEIGHTS: pack_weights({name: value.numpy() for name, value in (network.state_dict() | damping).items()}),
+        WEIGHTS: pack_weights({name: value.numpy() for name, value in network.state_dict().items()}),
         TOKENIZER: tokenizer.source.to_str().encode(),
     }
-    write_model(folder, encoder, network.config, files | graphs)
+    # A teacher's context head runs the encoder too, so it is left to torch.
+    is_teacher = network.config.context and not network.config.context.embedding
+    write_model(folder, encoder, network.config, files if is_teacher else files | _graphs(network, tokenizer))
 
 
-def _graphs(network: Network, tokenizer: PieceTokenizer) -> tuple[dict[str, bytes], dict[str, Tensor]]:
+def _graphs(network: Network, tokenizer: PieceTokenizer) -> dict[str, bytes]:
     samples = _samples(network, tokenizer)
-    with torch.no_grad():
-        damping = find_damping(network, lambda: network.words(*samples["words"]))
-        pin_lstms(network, lambda: [getattr(network, step)(*inputs) for step, inputs in samples.items()])
-    graphs = {step: _graph(network, step, inputs) for step, inputs in samples.items()}
-    for graph in graphs.values():
-        use_integers(graph, damping)
-    if (encoder := network.words.transformer.config).model_type in ("bert", "roberta", "xlm-roberta"):
-        fuse_attention(graphs["words"].graph, encoder.num_attention_heads)
-    needed = json.dumps({step: _strip_weights(graph) for step, graph in graphs.items()}).encode()
-    return {GRAPH_WEIGHTS: needed, **{f"{step}.onnx": g.SerializeToString() for step, g in graphs.items()}}, damping
+    _use_integers(network, _inputs_seen(network, samples))
+    graphs = {step: _graph(network, step, [tensor[:2] for tensor in inputs]) for step, inputs in samples.items()}
+    return {
+        GRAPH_WEIGHTS: json.dumps({step: _strip_weights(graph) for step, graph in graphs.items()}).encode(),
+        GRAPH_DAMPING: save({name: value for name, value in network.named_buffers() if name.endswith(DAMPING)}),
+        **{f"{step}.onnx": graph.SerializeToString() for step, graph in graphs.items()},
+    }
+
+
+@torch.no_grad()
+def _use_integers(network: Network, seen: dict[nn.Module, Tensor]) -> None:
+    if is_bert(network.words.transformer.config):
+        network.words.register_module("transformer", FusedBert(network.words.transformer, seen))
+    for name, module in list(network.named_modules()):
+        if isinstance(module, BiLstm):
+            network.set_submodule(name, PinnedBiLstm(module, seen[module]))
+        elif isinstance(module, nn.Linear) and name in _WIDE:
+            network.set_submodule(name, IntegerLinear(module, find_damping(seen[module], module.weight)))
+        elif isinstance(module, nn.Embedding) and name.endswith("word_embeddings"):
+            network.set_submodule(name, IntegerEmbedding(module))
+
+
+@torch.no_grad()
+def _inputs_seen(network: Network, samples: dict[Step, list[Tensor]]) -> dict[nn.Module, Tensor]:
+    """What the linear layers and LSTMs are given, as (rows, channels), without the encoder's padding."""
+    seen, real = {}, samples["words"][1] > 0
+
+    def note(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        seen[module] = inputs[0][real] if inputs[0].shape[:2] == real.shape else inputs[0].flatten(0, -2)
+
+    hooks = [one.register_forward_pre_hook(note) for one in network.modules() if isinstance(one, nn.Linear | BiLstm)]
+    for step, inputs in samples.items():
+        getattr(network, step)(*inputs)
+    for hook in hooks:
+        hook.remove()
+    return seen
 
 
 @torch.no_grad()
 def _samples(network: Network, tokenizer: PieceTokenizer) -> dict[Step, list[Tensor]]:
     """Inputs to trace each step with."""
     texts = [example.text for example in islice(read_labels(str(_SAMPLE)), 0, None, _EVERY)]
+    texts = [" ".join(texts[start : start + _JOINED]) for start in range(0, len(texts), _JOINED)] + texts[:_EVERY]
     sample = list(map(split_words, texts))
     sentences = [torch.from_numpy(a) for a in tokenizer.batch(sample)]
     words, _ = network.words(*sentences)
@@ -79,7 +109,7 @@ def _samples(network: Network, tokenizer: PieceTokenizer) -> dict[Step, list[Ten
     if config := network.config.context:
         passages = [passage_of(text, texts[i - 1], texts[i - 2]) for i, text in enumerate(texts)]
         around = [context.context_rows(*pair, config, tokenizer) for pair in zip(passages, sample, strict=True)]
-        columns = [pad([[row[column] for row in own] for own in around]) for column in range(context.START)]
+        columns = [pad([own[:, column].tolist() for own in around]) for column in range(context.START)]
         samples["context"] = [
             words,
             states,
@@ -106,10 +136,13 @@ def _graph(network: Network, step: Step, inputs: list[Tensor]) -> onnx.ModelProt
             input_names=names,
             dynamic_axes=axes,
             do_constant_folding=False,
-            opset_version=17,
+            keep_initializers_as_inputs=True,  # or weights of equal values would be merged
+            opset_version=20,
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
+    next(opset for opset in model.opset_import if not opset.domain).version = _OPSET
+    del model.graph.input[-len(model.graph.initializer) :]
     renamed = {weight.name: f"{step}.{weight.name}" for weight in model.graph.initializer}
     for weight in model.graph.initializer:
         weight.name = renamed[weight.name]

@@ -1,51 +1,49 @@
-"""A rewrite of a BERT's exported graph: each layer's attention, some fifty small operators, becomes three."""
+"""A BERT's layers in a few large operators, for export. There is no mask: the CPU path never pads a sentence."""
 
-import onnx
-from onnx import TensorProto
-from onnx.helper import make_node
+from collections.abc import Mapping
+from typing import Any
 
-from negfocus.model.files import SCALE
-from negfocus.model.onnx_backend import INTEGERS, STACKED
+import torch
+from torch import Tensor, nn
+from transformers.modeling_outputs import BaseModelOutput
 
-_QUERY = f"self.query.weight{INTEGERS}"
+from negfocus.training.integers import IntegerEmbedding, IntegerLinear, RowLinear, find_damping
+from negfocus.training.operators import operator
+
 _PARTS = ("query", "key", "value")
 
 
-def fuse_attention(graph: onnx.GraphProto, heads: int) -> None:
-    """After `use_integers`. It drops the padding mask, since the CPU path takes sentences one by one."""
-    products = {node.input[1]: node for node in graph.node if node.op_type == "DynamicQuantizeMatMul"}
-    makers = {name: node for node in graph.node for name in node.output}
-    weights = {weight.name: weight for weight in graph.initializer}
-    nodes = list(graph.node)
-    for name in (name for name in products if name.endswith(_QUERY)):
-        layer, width = name.removesuffix(_QUERY), weights[name].dims[0]
-        mixed = products[f"{layer}output.dense.weight{INTEGERS}"].input[0]
-        last = makers[mixed] if makers[mixed].op_type == "Reshape" else makers[makers[mixed].input[0]]  # past damping
-        weight, bias = (STACKED.join(f"{layer}self.{part}.{kind}" for part in _PARTS) for kind in ("weight", "bias"))
-        graph.initializer.add(name=weight + INTEGERS, data_type=TensorProto.INT8, dims=[width, 3 * width])
-        graph.initializer.add(name=weight + SCALE, data_type=TensorProto.FLOAT, dims=[3 * width])
-        graph.initializer.add(name=bias, data_type=TensorProto.FLOAT, dims=[3 * width])
-        inputs, parts = (
-            [products[name].input[0], weight + INTEGERS, weight + SCALE, "", bias],
-            [layer + p for p in _PARTS],
-        )
-        place = next(i for i, node in enumerate(nodes) if node is last or node.output == last.output)
-        nodes[place : place + 1] = [
-            make_node("DynamicQuantizeMatMul", inputs, [layer], domain=products[name].domain),
-            make_node("Split", [layer], parts, axis=-1),
-            make_node("MultiHeadAttention", parts, last.output, domain=products[name].domain, num_heads=heads),
-        ]
-    _keep_needed(graph, nodes)
+def is_bert(config: Any) -> bool:
+    return config.model_type in ("bert", "electra", "roberta", "xlm-roberta") and config.hidden_act == "gelu"
 
 
-def _keep_needed(graph: onnx.GraphProto, nodes: list[onnx.NodeProto]) -> None:
-    needed, kept = {output.name for output in graph.output}, []
-    for node in reversed(nodes):
-        if needed.intersection(node.output):
-            needed.update(filter(None, node.input))
-            kept.append(node)
-    weights = [weight for weight in graph.initializer if weight.name in needed]
-    graph.ClearField("node")
-    graph.ClearField("initializer")
-    graph.node.extend(reversed(kept))
-    graph.initializer.extend(weights)
+class FusedBert(nn.Module):
+    """It takes over the transformer's modules, so that the weights keep their names. `seen` has each one's inputs."""
+
+    def __init__(self, transformer: Any, seen: Mapping[nn.Module, Tensor]) -> None:
+        super().__init__()
+        self.embeddings, self.encoder = transformer.embeddings, transformer.encoder
+        self.heads = transformer.config.num_attention_heads
+        self.embeddings.word_embeddings = IntegerEmbedding(self.embeddings.word_embeddings)
+        for layer in self.encoder.layer:
+            parts = [getattr(layer.attention.self, name) for name in _PARTS]
+            shared = find_damping(seen[parts[0]], torch.cat([part.weight for part in parts]))
+            for name, part in zip(_PARTS, parts, strict=True):
+                setattr(layer.attention.self, name, IntegerLinear(part, shared))
+            for block in (layer.attention.output, layer.intermediate):
+                block.dense = IntegerLinear(block.dense, find_damping(seen[block.dense], block.dense.weight))
+            layer.output.dense = RowLinear(layer.output.dense, torch.ones(1))
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> BaseModelOutput:
+        hidden = self.embeddings(input_ids=input_ids)
+        for layer in self.encoder.layer:
+            parts = [getattr(layer.attention.self, name) for name in _PARTS]
+            integers = parts[0].quantise(hidden)
+            projected = (part.product(integers, 128, part.bias) for part in parts)
+            mixed = operator(
+                "Attention", *projected, shape=hidden.shape, q_num_heads_i=self.heads, kv_num_heads_i=self.heads
+            )
+            hidden = layer.attention.output(mixed, hidden)
+            wide = layer.intermediate.dense(hidden)
+            hidden = layer.output(operator("com.microsoft::FastGelu", wide, shape=wide.shape), hidden)
+        return BaseModelOutput(hidden)

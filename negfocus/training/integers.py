@@ -1,68 +1,77 @@
-"""Rewrites of an exported graph that make ONNX Runtime multiply in 8 bits."""
+"""Layers that stand in for torch's at export, and make ONNX Runtime work in 8 bits.
 
-from collections.abc import Container
+No scale is taken from a batch, so a sentence gets the same result in any company. The buffers only name what the loader
+is to supply.
+"""
 
-import onnx
-from onnx import TensorProto
-from onnx.helper import make_node
+import torch
+from torch import Tensor, nn
 
 from negfocus.model.files import DAMPING, SCALE
-from negfocus.model.onnx_backend import INTEGERS, TOP
+from negfocus.model.onnx_backend import INTEGERS, STORED
+from negfocus.training.operators import operator
 
-_RUNTIME = "com.microsoft"
-
-
-def use_integers(model: onnx.ModelProto, damped: Container[str]) -> None:
-    """In the LSTMs and in the transformer's linear layers."""
-    _linear_layers(model.graph, damped)
-    nodes = [new for node in model.graph.node for new in (_lstm(node) if node.op_type == "LSTM" else [node])]
-    model.graph.ClearField("node")
-    model.graph.node.extend(nodes)
-    model.opset_import.add(domain=_RUNTIME, version=1)
+_GELU_FLOOR = 0.171  # no GELU is further below zero
+_GELU_ZERO = 16  # of the 256 steps, those below zero
 
 
-def _linear_layers(graph: onnx.GraphProto, damped: Container[str]) -> None:
-    """A Transpose, a MatMul and an Add become one operator, whose integers the loader supplies."""
-    weights = {weight.name: weight for weight in graph.initializer if weight.name.startswith("words.transformer.")}
-    makers = {name: node for node in graph.node for name in node.output}
-    for add in [node for node in graph.node if node.op_type == "Add" and node.input[0] in weights]:
-        product = makers.get(add.input[1])
-        transpose = makers.get(product.input[1]) if product and product.op_type == "MatMul" else None
-        if not product or not transpose or transpose.input[0] not in weights:
-            continue
-        weight = weights[transpose.input[0]]
-        if weight.name + DAMPING in damped:
-            product.op_type, product.input[1] = "Mul", weight.name + DAMPING
-            graph.initializer.add(name=weight.name + DAMPING, data_type=TensorProto.FLOAT, dims=weight.dims[1:])
-            source = product.output[0]
-        else:
-            source = product.input[0]
-            graph.node.remove(product)
-        add.op_type, add.domain = "DynamicQuantizeMatMul", _RUNTIME
-        add.input[:] = [source, weight.name + INTEGERS, weight.name + SCALE, "", add.input[0]]
-        graph.initializer.add(name=weight.name + INTEGERS, data_type=TensorProto.INT8, dims=weight.dims[::-1])
-        graph.initializer.add(name=weight.name + SCALE, data_type=TensorProto.FLOAT, dims=weight.dims[:1])
-        graph.initializer.remove(weight)
-        graph.node.remove(transpose)
+class IntegerLinear(nn.Module):
+    """A linear layer whose input has a fixed scale for each channel, found on a sample of `inputs`."""
+
+    def __init__(self, linear: nn.Linear, damping: Tensor) -> None:
+        super().__init__()
+        self.bias, self.width = linear.bias, linear.out_features
+        self.register_buffer("weight" + INTEGERS, torch.zeros_like(linear.weight.T, dtype=torch.int8))
+        self.register_buffer("weight" + SCALE, torch.zeros(self.width))
+        self.register_buffer("weight" + DAMPING, damping.clone())
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self.product(self.quantise(inputs), 128, self.bias)
+
+    def quantise(self, inputs: Tensor) -> Tensor:
+        damped = inputs * self.get_buffer("weight" + DAMPING)
+        return operator("QuantizeLinear", damped, torch.tensor(1.0), _byte(128), shape=inputs.shape, dtype=torch.uint8)
+
+    def product(self, inputs: Tensor, zero: int, bias: Tensor | None) -> Tensor:
+        weight, scale = self.get_buffer("weight" + INTEGERS), self.get_buffer("weight" + SCALE)
+        given = inputs, weight, torch.tensor(1.0), scale, _byte(zero), None, bias
+        return operator("com.microsoft::MatMulIntegerToFloat", *given, shape=(*inputs.shape[:-1], self.width))
 
 
-def _lstm(node: onnx.NodeProto) -> list[onnx.NodeProto]:
-    """The graph already reorders torch's gates, so it rounds them too. The runtime does both once, at load."""
-    nodes: list[onnx.NodeProto] = []
+class RowLinear(IntegerLinear):
+    """For what a GELU gives, whose peak differs so much between word pieces that each needs a scale of its own."""
 
-    def add(operator: str, *inputs: str, **attributes: object) -> str:
-        name = f"{node.name}/{len(nodes)}"
-        nodes.append(make_node(operator, inputs, [name], **attributes))  # type: ignore[arg-type]
-        return name
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.reshape(-1, int(inputs.shape[-1]))
+        scales = (rows.amax(dim=1) / (255 - _GELU_ZERO)).clamp(min=_GELU_FLOOR / _GELU_ZERO)
+        zeros = _byte(_GELU_ZERO).expand_as(scales)
+        rows = operator("QuantizeLinear", rows, scales, zeros, shape=rows.shape, dtype=torch.uint8, axis_i=0)
+        outputs = self.product(rows, _GELU_ZERO, None) * scales[:, None] + self.bias
+        return outputs.reshape(inputs.shape[0], -1, self.width)
 
-    inputs = [*node.input, *[""] * (8 - len(node.input))]
-    for place in (1, 2):
-        matrix = add("Transpose", inputs[place], perm=[0, 2, 1])  # (1, inputs, gates)
-        largest = add("ReduceMax", add("Abs", matrix), axes=[1], keepdims=0)
-        largest = add("Max", largest, add("Constant", value_float=1e-8))
-        scale = add("Div", largest, add("Constant", value_float=float(TOP)))
-        inputs[place] = add("Cast", add("Round", add("Div", matrix, scale)), to=TensorProto.INT8)
-        inputs += [scale, add("Cast", add("Sub", scale, scale), to=TensorProto.INT8)]
-    lstm = make_node("DynamicQuantizeLSTM", inputs, node.output, node.name, domain=_RUNTIME)
-    lstm.attribute.extend(node.attribute)
-    return [*nodes, lstm]
+
+class IntegerEmbedding(nn.Module):
+    """Vectors that stay in memory as they are stored, in a quarter of the room."""
+
+    def __init__(self, embedding: nn.Embedding) -> None:
+        super().__init__()
+        self.register_buffer("weight" + STORED, torch.zeros_like(embedding.weight, dtype=torch.int8))
+        self.register_buffer("weight" + SCALE, torch.zeros(embedding.num_embeddings))
+
+    def forward(self, pieces: Tensor) -> Tensor:
+        vectors, scales = self.get_buffer("weight" + STORED), self.get_buffer("weight" + SCALE)
+        return vectors[pieces].float() * scales[pieces][..., None]
+
+
+def find_damping(inputs: Tensor, weight: Tensor) -> Tensor:
+    """The factors that bring each channel of these (rows, channels) within ±127. The loader divides the weights by them.
+
+    A few channels are many times larger than the rest. The inputs and the weights share that burden evenly.
+    """
+    sizes = inputs.pow(4).mean(dim=0).pow(0.25).clamp(min=1e-6)
+    factors = (weight.square().mean(dim=0).sqrt().clamp(min=1e-6) / sizes).sqrt()
+    return factors * 127 / (inputs * factors).abs().max().clamp(min=1e-6)
+
+
+def _byte(value: int) -> Tensor:
+    return torch.tensor(value, dtype=torch.uint8)
