@@ -64,7 +64,9 @@ class Crf:
         rows, before = rows[:, None], xp.roll(path, 1, 1)
         inside = before + before % 2
         goes_on = steps[before, inside] * ahead[rows, words, inside] / totals[rows, words, before]
-        return xp.stack(marginals, axis=1)[rows, words, path], goes_on * (real & (words > 0))
+        found = xp.stack(marginals, axis=1)[rows, words, path], goes_on * (real & (words > 0))
+        # The last bits of a product of matrices depend on the batch, and this rounds them away.
+        return xp.asarray(found[0], dtype=xp.float32), xp.asarray(found[1], dtype=xp.float32)
 
     def _beside(self, emissions: Array, lengths: Ints) -> tuple[Any, list[Array], Array]:
         """The library, the three parts and the mask of real words, all on the device of the emissions."""

@@ -54,7 +54,8 @@ class Encoded:
         self.kinds = tuple(kind for kind in config.cue_kinds if kind in kinds)
         numbers = {passage: number for number, passage in enumerate(dict.fromkeys(passages))}
         self.distinct = np.array([numbers[passage] for passage in passages], dtype=np.int64)  # each one's number
-        stretches, pieces, words, cues, contexts = [], [], [], [], []
+        stretches, pieces, words, cues = [], [], [], []
+        contexts: list[ArrayLike] = []
         knows_arguments = "argument" in config.cue_kinds
         for number, passage in enumerate(numbers):
             every = split_words(passage.sentence)

@@ -114,6 +114,10 @@ class Weights(Mapping[str, Floats]):
     def __init__(self, stored: Mapping[str, NDArray[Any]]) -> None:
         self.stored = stored
 
+    @classmethod
+    def read(cls, *contents: bytes) -> Self:
+        return cls({name: value for content in contents for name, value in safetensors.load(content).items()})
+
     def __getitem__(self, name: str) -> Floats:
         value = self.stored[name].astype(np.float32)
         return value * self.stored[name + SCALE][:, None] if name + SCALE in self.stored else value
@@ -125,8 +129,8 @@ class Weights(Mapping[str, Floats]):
         return sum(1 for _ in self)
 
 
-def unpack_weights(content: bytes) -> Weights:
-    return Weights(safetensors.load(content))
+def unpack_weights(content: bytes) -> dict[str, Floats]:
+    return dict(Weights.read(content))
 
 
 def _damaged(folder: Path, cause: str) -> NegfocusError:

@@ -81,6 +81,11 @@ def pad(rows: Sequence[Sequence[int]], width: int = 0, fill: int = 0) -> Ints:
     return array
 
 
+def row_sums(padded: Floats) -> Floats:
+    """Added in order, since the last bits of NumPy's own sum depend on how much padding follows."""
+    return padded.cumsum(axis=1)[:, -1]
+
+
 def batch_frames(
     verbs: Sequence[int], cues: Sequence[Sequence[int]], lengths: Sequence[int], conventions: Sequence[int], width: int
 ) -> FrameBatch:

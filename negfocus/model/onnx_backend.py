@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from safetensors import numpy as safetensors
 
 from negfocus.model.backend import Step
 from negfocus.model.files import DAMPING, SCALE, Weights, quantise
@@ -19,26 +18,24 @@ GRAPH_DAMPING = "damping.safetensors"  # for each 8-bit matrix, the factors of i
 INTEGERS, STORED = ":int8", ":stored"  # after a weight's name: ready for a product, or as the file has it
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits, which full-range weights would overflow.
 TOP = 63
-_CALL = int(__import__('os').environ.get('CALL',512))  # pieces or words in one call, so that its activations stay in the processor's cache
+_CALL_PIECES, _CALL_WORDS = 384, 1024  # in one call of the encoder or a head, to stay in the processor's cache
 
 
 class OnnxBackend:
     """The graphs hold no weights, so that one file of them serves this path, CUDA and retraining."""
 
-    batch_pieces = int(__import__('os').environ.get('BP',4096))
+    batch_pieces, lanes = 4096, 1
 
     def __init__(self, files: Mapping[str, bytes], weights: Weights, threads: int) -> None:
         # The graphs of format 1 scale their activations over a whole call, so there each sentence needs its own.
-        self._encoder_call = _CALL if GRAPH_DAMPING in files else 0
-        if GRAPH_DAMPING in files:
-            weights = Weights({**weights.stored, **safetensors.load(files[GRAPH_DAMPING])})
+        self._encoder_call = _CALL_PIECES if GRAPH_DAMPING in files else 0
         needed = json.loads(files[GRAPH_WEIGHTS])
         self._sessions = {step: _session(files[f"{step}.onnx"], needed[step], weights, threads) for step in needed}
 
     def run(self, step: Step, *inputs: Any) -> list[Any]:
         """Here padding costs as much as words, so each step regroups the rows by the length that matters to it."""
         lengths, widths = _lengths(step, inputs)
-        groups = list(self._equal(lengths) if step == "words" else by_length(lengths.tolist(), _CALL))
+        groups = list(self._equal(lengths) if step == "words" else by_length(lengths.tolist(), _CALL_WORDS))
         session, found = self._sessions[step], []
         wanted = {one.name: int(one.name.removeprefix("input")) for one in session.get_inputs()}
         for rows in groups:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from negfocus.model.inputs import Floats, Ints
+from negfocus.model.inputs import Floats, Ints, row_sums
 
 _LONGEST = 32  # words; a power of two
 
@@ -24,5 +24,5 @@ def best_spans(starts: Floats, ends: Floats, places: Ints, any_counts: float = 0
     beside = places == places[rows[:, None], first]
     onward = beside & (words >= first)
     last = np.where(onward & (words < first + _LONGEST), ends, -1).argmax(axis=1)[:, None]
-    overlap = np.minimum((starts * (beside & (words <= last))).sum(axis=1), (ends * onward).sum(axis=1))
-    return np.hstack([first, last]), overlap + any_counts * (starts.sum(axis=1) - overlap)
+    overlap = np.minimum(row_sums(starts * (beside & (words <= last))), row_sums(ends * onward))
+    return np.hstack([first, last]), overlap + any_counts * (row_sums(starts) - overlap)

@@ -1,6 +1,8 @@
 """The network's steps in order, with decoding between them, over batches of like length."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from negfocus.model.backend import Backend
 from negfocus.model.decoding import Array, Crf, library_of
 from negfocus.model.encoding import CUE_IN_ROLE, CUE_START, CUE_STOP, Encoded
 from negfocus.model.files import Manifest
-from negfocus.model.inputs import CandidateBatch, Floats, FrameBatch, Ints, PieceTokenizer, by_length, pad
+from negfocus.model.inputs import CandidateBatch, Floats, FrameBatch, Ints, PieceTokenizer, by_length, pad, row_sums
 from negfocus.model.instance import Instance
 from negfocus.model.labels import WordRole, can_be_focus, roles_to_tags
 from negfocus.model.pointers import best_spans
@@ -43,8 +45,10 @@ class Predictor:
         self._labeller = labeller
 
     def infer(self, encoded: Encoded) -> NetworkPredictions:
-        groups = by_length(encoded.sizes.tolist(), self.backend.batch_pieces)
-        batches = [frames for group in groups for frames in self._fitting(encoded, np.array(group))]
+        groups = map(np.array, by_length(encoded.sizes.tolist(), self.backend.batch_pieces))
+        with ThreadPoolExecutor(self.backend.lanes) as lanes:
+            found = (lanes.map if self.backend.lanes > 1 else map)(partial(self._fitting, encoded), groups)
+            batches = [frames for own in found for frames in own]
         return NetworkPredictions(batches, self.config, self.calibration)
 
     def scopes(self, instances: Sequence[Instance]) -> list[frozenset[int]]:
@@ -135,7 +139,7 @@ def _negated(scores: Floats, threshold: float) -> NDArray[np.bool_]:
     """Each cue's likely verbs. One that surely negates something takes its likeliest word, however doubtful."""
     probabilities = 1 / (1 + np.exp(-scores.clip(-50, 50)))
     is_best = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
-    return np.asarray((scores > 0) | (is_best & (probabilities.sum(axis=1, keepdims=True) >= threshold)))
+    return np.asarray((scores > 0) | (is_best & (row_sums(probabilities)[:, None] >= threshold)))
 
 
 def _past_adjectives(verbs: Ints, adjectives: NDArray[np.bool_], tags: Ints, names: Sequence[str], reach: int) -> Ints:

@@ -24,7 +24,7 @@ from negfocus.model.onnx_backend import GRAPH_DAMPING, GRAPH_WEIGHTS
 from negfocus.text.passages import passage_of
 from negfocus.text.words import split_words
 from negfocus.training.fusion import FusedBert, is_bert
-from negfocus.training.integers import IntegerEmbedding, IntegerLinear, find_damping
+from negfocus.training.integers import IntegerEmbedding, IntegerLinear, RowLinear, find_damping
 from negfocus.training.pinning import PinnedBiLstm
 
 _SAMPLE = PACKAGED / "written-1.jsonl.gz"  # to find how large the activations get
@@ -66,6 +66,8 @@ def _use_integers(network: Network, seen: dict[nn.Module, Tensor]) -> None:
             network.set_submodule(name, PinnedBiLstm(module, seen[module]))
         elif isinstance(module, nn.Linear) and name in _WIDE:
             network.set_submodule(name, IntegerLinear(module, find_damping(seen[module], module.weight)))
+        elif isinstance(module, nn.Linear) and name.startswith("words.transformer."):  # of another kind than BERT
+            network.set_submodule(name, RowLinear(module))
         elif isinstance(module, nn.Embedding) and name.endswith("word_embeddings"):
             network.set_submodule(name, IntegerEmbedding(module))
 

@@ -7,14 +7,14 @@ import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 
-from negfocus.training.integers import IntegerEmbedding, IntegerLinear, RowLinear, find_damping
+from negfocus.training.integers import MIDDLE, IntegerLinear, RowLinear, find_damping
 from negfocus.training.operators import operator
 
 _PARTS = ("query", "key", "value")
 
 
 def is_bert(config: Any) -> bool:
-    return config.model_type in ("bert", "electra", "roberta", "xlm-roberta") and config.hidden_act == "gelu"
+    return config.model_type in ("bert", "roberta", "xlm-roberta") and config.hidden_act == "gelu"
 
 
 class FusedBert(nn.Module):
@@ -24,7 +24,6 @@ class FusedBert(nn.Module):
         super().__init__()
         self.embeddings, self.encoder = transformer.embeddings, transformer.encoder
         self.heads = transformer.config.num_attention_heads
-        self.embeddings.word_embeddings = IntegerEmbedding(self.embeddings.word_embeddings)
         for layer in self.encoder.layer:
             parts = [getattr(layer.attention.self, name) for name in _PARTS]
             shared = find_damping(seen[parts[0]], torch.cat([part.weight for part in parts]))
@@ -32,14 +31,14 @@ class FusedBert(nn.Module):
                 setattr(layer.attention.self, name, IntegerLinear(part, shared))
             for block in (layer.attention.output, layer.intermediate):
                 block.dense = IntegerLinear(block.dense, find_damping(seen[block.dense], block.dense.weight))
-            layer.output.dense = RowLinear(layer.output.dense, torch.ones(1))
+            layer.output.dense = RowLinear(layer.output.dense, after_gelu=True)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> BaseModelOutput:
         hidden = self.embeddings(input_ids=input_ids)
         for layer in self.encoder.layer:
             parts = [getattr(layer.attention.self, name) for name in _PARTS]
             integers = parts[0].quantise(hidden)
-            projected = (part.product(integers, 128, part.bias) for part in parts)
+            projected = (part.product(integers, MIDDLE, part.bias) for part in parts)
             mixed = operator(
                 "Attention", *projected, shape=hidden.shape, q_num_heads_i=self.heads, kv_num_heads_i=self.heads
             )

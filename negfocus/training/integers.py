@@ -11,26 +11,28 @@ from negfocus.model.files import DAMPING, SCALE
 from negfocus.model.onnx_backend import INTEGERS, STORED
 from negfocus.training.operators import operator
 
+MIDDLE = 128  # of the 256 steps, the one that stands for zero
 _GELU_FLOOR = 0.171  # no GELU is further below zero
-_GELU_ZERO = 16  # of the 256 steps, those below zero
+_GELU_ZERO = 16
 
 
 class IntegerLinear(nn.Module):
-    """A linear layer whose input has a fixed scale for each channel, found on a sample of `inputs`."""
+    """A linear layer whose input has a fixed scale for each channel, as `find_damping` gives them."""
 
-    def __init__(self, linear: nn.Linear, damping: Tensor) -> None:
+    def __init__(self, linear: nn.Linear, damping: Tensor | None) -> None:
         super().__init__()
-        self.bias, self.width = linear.bias, linear.out_features
+        self.bias: Tensor | None = linear.bias
+        self.width = linear.out_features
         self.register_buffer("weight" + INTEGERS, torch.zeros_like(linear.weight.T, dtype=torch.int8))
         self.register_buffer("weight" + SCALE, torch.zeros(self.width))
-        self.register_buffer("weight" + DAMPING, damping.clone())
+        self.register_buffer("weight" + DAMPING, None if damping is None else damping.clone())
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return self.product(self.quantise(inputs), 128, self.bias)
+        return self.product(self.quantise(inputs), MIDDLE, self.bias)
 
     def quantise(self, inputs: Tensor) -> Tensor:
-        damped = inputs * self.get_buffer("weight" + DAMPING)
-        return operator("QuantizeLinear", damped, torch.tensor(1.0), _byte(128), shape=inputs.shape, dtype=torch.uint8)
+        damped, one = inputs * self.get_buffer("weight" + DAMPING), torch.tensor(1.0)
+        return operator("QuantizeLinear", damped, one, _byte(MIDDLE), shape=inputs.shape, dtype=torch.uint8)
 
     def product(self, inputs: Tensor, zero: int, bias: Tensor | None) -> Tensor:
         weight, scale = self.get_buffer("weight" + INTEGERS), self.get_buffer("weight" + SCALE)
@@ -39,14 +41,20 @@ class IntegerLinear(nn.Module):
 
 
 class RowLinear(IntegerLinear):
-    """For what a GELU gives, whose peak differs so much between word pieces that each needs a scale of its own."""
+    """Each word piece gets a scale of its own. That is slower, but a GELU's peaks differ too much to share one."""
+
+    def __init__(self, linear: nn.Linear, after_gelu: bool = False) -> None:
+        super().__init__(linear, None)
+        self.zero, self.floor = (_GELU_ZERO, _GELU_FLOOR) if after_gelu else (MIDDLE, 1e-6)
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.reshape(-1, int(inputs.shape[-1]))
-        scales = (rows.amax(dim=1) / (255 - _GELU_ZERO)).clamp(min=_GELU_FLOOR / _GELU_ZERO)
-        zeros = _byte(_GELU_ZERO).expand_as(scales)
+        peaks = (rows.abs() if self.zero == MIDDLE else rows).amax(dim=1)
+        scales = (peaks / (255 - self.zero)).clamp(min=self.floor / self.zero)
+        zeros = _byte(self.zero).expand_as(scales)
         rows = operator("QuantizeLinear", rows, scales, zeros, shape=rows.shape, dtype=torch.uint8, axis_i=0)
-        outputs = self.product(rows, _GELU_ZERO, None) * scales[:, None] + self.bias
+        outputs = self.product(rows, self.zero, None) * scales[:, None]
+        outputs = outputs if self.bias is None else outputs + self.bias
         return outputs.reshape(inputs.shape[0], -1, self.width)
 
 
@@ -64,7 +72,7 @@ class IntegerEmbedding(nn.Module):
 
 
 def find_damping(inputs: Tensor, weight: Tensor) -> Tensor:
-    """The factors that bring each channel of these (rows, channels) within ±127. The loader divides the weights by them.
+    """Factors that bring each channel of these (rows, channels) within ±127. The loader divides the weights by them.
 
     A few channels are many times larger than the rest. The inputs and the weights share that burden evenly.
     """

@@ -1,9 +1,12 @@
+from itertools import product
+
 import pytest
 import torch
 
 import negfocus
 from negfocus.corpora import PACKAGED
 from negfocus.corpora.labels import read_labels
+from negfocus.model.gpu_backend import GpuBackend
 
 SENTENCES = [example.passage for example in read_labels(str(PACKAGED / "written-held-out.jsonl.gz"))][:120]
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
@@ -11,7 +14,10 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 def decisions(model, sentences=SENTENCES):
     return [
-        [(a.verb, a.roles, a.scope, a.mood, a.focus.words) for a in analyses]
+        [
+            (a.verb, a.roles, a.scope, a.mood, a.focus.words, a.speaker.is_reported and a.speaker.mention)
+            for a in analyses
+        ]
         for analyses in model.annotator.analyse(sentences)
     ]
 
@@ -36,28 +42,38 @@ def test_a_sentence_gets_the_same_result_alone_and_in_a_batch(model):
         assert one.focus.confidence == pytest.approx(other.focus.confidence, abs=2e-4)
 
 
-def cramped(room):
-    """The torch path on a device that overflows above `room` sentences, and the batch sizes that it was given."""
-    model, sizes = negfocus.load(device="cpu-float"), []
+def gpu_path(room=1000):
+    """The GPU's back end on a CPU that overflows above `room` rows, and the shapes that its encoder was given."""
+    model, shapes = negfocus.load(device="cpu-float"), []
+    network = model.annotator.system.backend._network
+    model.annotator.system.backend = GpuBackend(network, "cpu")
 
     def overflow(module, inputs):
-        sizes.append(len(inputs[0]))
-        if sizes[-1] > room:
+        shapes.append(tuple(inputs[0].shape))
+        if len(inputs[0]) > room:
             raise torch.OutOfMemoryError("CUDA out of memory")
 
-    model.annotator.system.backend._network.words.register_forward_pre_hook(overflow)
-    return model, sizes
+    network.words.register_forward_pre_hook(overflow)
+    return model, shapes
+
+
+def test_the_gpu_path_pads_to_few_shapes_and_changes_no_result(plain):
+    model, shapes = gpu_path()
+    model.annotator.system.backend.batch_pieces = 200  # enough batches for both lanes
+    assert decisions(model, SENTENCES[:50]) == plain[:50]
+    assert len(shapes) > 3
+    assert set(shapes) <= set(product((8, 16, 24), (16, 32, 48)))
 
 
 def test_a_batch_that_does_not_fit_is_halved(plain):
-    model, sizes = cramped(room=5)
-    assert decisions(model, SENTENCES[:16]) == plain[:16]
-    assert sizes[:3] == [16, 8, 4]
+    model, shapes = gpu_path(room=8)
+    assert decisions(model, SENTENCES[:30]) == plain[:30]
+    assert [rows for rows, _ in shapes[:3]] == [32, 16, 8]
 
 
 def test_one_sentence_that_does_not_fit_is_an_error():
     with pytest.raises(MemoryError):
-        cramped(room=0)[0].annotator.analyse(SENTENCES[:2])
+        gpu_path(room=0)[0].annotator.analyse(SENTENCES[:2])
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
