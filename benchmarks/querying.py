@@ -6,7 +6,6 @@ The dataset is built in FOLDER, or reused if it is there. Each figure is for the
 """
 
 import argparse
-import datetime
 import os
 import random
 import subprocess
@@ -22,11 +21,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from negfocus_storage.dataset.layout import PAIR
+from negfocus_storage.index.embedded import with_index
 from negfocus_storage.parquet import to_parquet
 from negfocus_storage.schema import SCHEMAS
 
 SHARD_NEGATIONS, SHARD_DOCUMENTS = 14_000, 4_000  # what 16 MB of news gives
+COPIES = 0.3  # of the articles
 VERBS = "be have know want say make go give get take comment respond see disclose expect pay believe allow".split()
 FOCUS_ROLES = {"ARG1": 40, "V": 22, "ARG2": 17, "ARGM-TMP": 8, "ARGM-MNR": 5, "ARG0": 4, "ARGM-ADV": 3, "ARGM-LOC": 1}
 KINDS = {None: 35, "open": 28, "restricted": 14, "antonym": 9, "temporal": 7, "scalar": 5, "contrast": 2}
@@ -46,6 +49,14 @@ QUERIES = {
     "search in a month without copies, counted": [COUNT, "--search", "police", *MONTH, "--unique"],
     "search, counted": [COUNT, "--search", "police"],
     "search without copies, counted": [COUNT, "--search", "police", "--unique"],
+    "commonest word without copies, counted": [COUNT, "--search", "said", "--unique"],
+    "field without copies, counted": [COUNT, "--where", "outlet=Gazette", "--unique"],
+    "without copies, counted": [COUNT, "--unique"],
+    "last night without copies, first rows": ["--new-since", "last", "--unique"],
+    "search without copies, first rows": ["--search", "police", "--unique"],
+    "phrase and word's start without copies, counted": [COUNT, "--search", '"did not" poli*', "--unique"],
+    "search and field without copies, first rows": ["--search", "police", "--where", "outlet=Gazette", "--unique"],
+    "rare word, all rows as CSV": ["--columns", "published,speaker,sentence", "--format", "csv", "--search", "okafor"],
     "verb, role and confidence, all rows as CSV": [
         *("--columns", "published,sentence,affirmative", "--format", "csv"),
         *("--verb", "disclose", "--focus-role", "when", "--min-confidence", "0.8"),
@@ -61,7 +72,8 @@ class Language:
         letters, shares = "etaoinshrdlcumwfgypbvk", range(24, 2, -1)
         lengths = (2 + min(rank.bit_length() // 2, 6) + rank % 2 for rank in range(30_000))
         self.words = ["".join(self.random.choices(letters, shares, k=length)) for length in lengths]
-        self.words[200] = "police"
+        # In about one sentence of 5, of 110 and of 14,000.
+        self.words[8], self.words[200], self.words[25_000] = "said", "police", "okafor"
         self.verbs = VERBS + self.words[1000:3000]
         self.ranks = list(accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
         self.verb_ranks = list(accumulate(rank**-1.2 for rank in range(1, len(self.verbs) + 1)))
@@ -113,53 +125,60 @@ class Language:
 
 
 def build(folder: Path, rows: int) -> None:
-    """Files draw on one pool of sentences, none twice, so each is as varied as a real one. They span two years."""
+    """A file for each night. Its stories draw on one pool of sentences, so it is as varied as a real one."""
     language, numbers = Language(), np.random.default_rng(0)
     pool = pa.Table.from_pylist([language.negation() for _ in range(4 * SHARD_NEGATIONS)])
     titles = pa.array([language.phrase(6, 12) for _ in range(4 * SHARD_DOCUMENTS)])
-    outlets = np.array(["Post", "Gazette", *language.words[500:800]])
-    shards = -(-rows // SHARD_NEGATIONS)
+    outlets, words = np.array(["Post", "Gazette", *language.words[500:800]]), np.array(language.words)
+    size, runs, stories = SHARD_DOCUMENTS, list[dict[str, Any]](), list[tuple[str, NDArray[np.int64]]]()
 
-    def ids(count: int) -> pa.Array:
-        return pa.array(np.frombuffer(numbers.bytes(16 * count).hex().encode(), "S32")).cast(pa.string())
+    def ids(count: int, letters: int = 32) -> pa.Array:
+        return pa.array(np.frombuffer(numbers.bytes(letters // 2 * count).hex().encode(), f"S{letters}")).cast("string")
 
-    def write(table: str, shard: int, columns: dict[str, Any], count: int) -> None:
+    def write(table: str, columns: dict[str, Any], count: int) -> None:
         full = {field.name: columns.get(field.name, pa.nulls(count, field.type)) for field in SCHEMAS[table]}
         (folder / table).mkdir(parents=True, exist_ok=True)
-        (folder / table / f"part-{shard:06d}.parquet").write_bytes(to_parquet(pa.table(full, SCHEMAS[table])))
+        content = to_parquet(pa.table(full, SCHEMAS[table]))
+        content = with_index(content, table) if table in PAIR else content
+        (folder / table / f"part-{len(runs):06d}.parquet").write_bytes(content)
 
-    for shard in range(shards):
-        count, size = min(SHARD_NEGATIONS, rows - shard * SHARD_NEGATIONS), SHARD_DOCUMENTS
-        owners = np.sort(numbers.integers(size, size=count))
-        title = titles.take(numbers.permutation(len(titles))[:size])
-        day = np.datetime64(datetime.date(2024, 7, 1)) + 730 * shard // shards
+    while (left := rows - sum(run["negations"] for run in runs)) > 0:
+        # A copy is of tonight's story or of last night's, and lacks one of its sentences in twenty.
+        new = int(size * (1 - COPIES))
+        drawn = numbers.permutation(len(pool))[: new * SHARD_NEGATIONS // size]
+        own = np.split(drawn, np.sort(numbers.integers(len(drawn), size=new - 1)))
+        stories = [*zip(ids(new).to_pylist(), own, strict=True), *stories[:new]]
+        on_the_wire = numbers.permutation(len(stories))[: size // 8]
+        told = [stories[one] for one in numbers.permutation([*range(new), *numbers.choice(on_the_wire, size - new)])]
+        sentences = [own[numbers.random(len(own)) > 0.05] for _, own in told]
+        owners = np.repeat(np.arange(size), list(map(len, sentences)))[:left]
+        title, day = titles.take(numbers.permutation(len(titles))[:size]), np.datetime64("2024-07-01") + len(runs)
         outlet = pa.array(outlets[numbers.zipf(1.3, size) % len(outlets)])
-        labels = np.stack([outlet, numbers.choice(language.words[100:112], size), numbers.choice(language.words, size)])
-        meta = pa.MapArray.from_arrays(range(0, 3 * size + 1, 3), FIELDS * size, labels.T.ravel().tolist())
+        labels = np.stack([outlet, numbers.choice(words[100:112], size), numbers.choice(words, size)])
         article = {
             "document_key": ids(size),
-            "doc_id": pa.array([f"{shard}-{number}" for number in range(size)]),
+            "doc_id": ids(size, 12),
             "source": pa.repeat(f"news/{day}.jsonl.gz", size),
             "title": title,
             "url": pc.binary_join_element_wise(
                 "https://", outlet, ".example.org/", pc.replace_substring(title, " ", "-"), ""
             ),
-            "meta": meta,
+            "meta": pa.MapArray.from_arrays(range(0, 3 * size + 1, 3), FIELDS * size, labels.T.ravel().tolist()),
             "published": pa.array(day - numbers.integers(3, size=size)),
             "model_version": pa.repeat("synthetic", size),
-            "run_id": pa.repeat("synthetic", size),
+            "run_id": pa.repeat(f"night-{day}", size),
         }
-        copied = np.where(numbers.random(size) < 0.1, numbers.integers(size, size=size), np.arange(size))
-        words = numbers.integers(100, 1200, size)
-        counts = {"words": words, "sentences": words // 22, "negations": np.bincount(owners, minlength=size)}
-        text_hash = ids(size)
-        write("documents", shard, article | counts | {"text_hash": text_hash, "story": text_hash.take(copied)}, size)
-        drawn = pool.take(numbers.permutation(len(pool))[:count])
-        negations = {name: drawn[name] for name in drawn.column_names} | {"negation_id": ids(count)}
-        write("negations", shard, negations | {name: column.take(owners) for name, column in article.items()}, count)
+        lengths = numbers.integers(100, 1200, size)
+        counts = {"words": lengths, "sentences": lengths // 22, "negations": np.bincount(owners, minlength=size)}
+        marks = {"text_hash": ids(size), "fingerprint": ids(size, 128), "story": [story for story, _ in told]}
+        write("documents", article | counts | marks, size)
+        found = pool.take(np.concatenate(sentences)[:left])
+        negations = {name: found[name] for name in found.column_names} | {"negation_id": ids(len(found))}
+        write("negations", negations | {name: column.take(owners) for name, column in article.items()}, len(found))
         reject = {"source": article["source"][:20], "kind": ["language"] * 20, "reason": ["Not English."] * 20}
-        write("rejects", shard, reject, 20)
-    write("runs", 0, {"run_id": ["synthetic"], "negations": [rows]}, 1)  # last, as the sign of a whole dataset
+        write("rejects", reject, 20)
+        runs.append({"run_id": f"night-{day}", "started": day.astype("datetime64[us]").item(), "negations": len(found)})
+    write("runs", {name: [run[name] for run in runs] for name in runs[0]}, len(runs))  # last, to mark a whole dataset
 
 
 def measure(name: str, arguments: list[str | Path], repeats: int) -> None:

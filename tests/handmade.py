@@ -11,6 +11,8 @@ import pyarrow as pa
 from negfocus.negation import Role, RunnerUp
 from negfocus.results import Negation
 from negfocus.spans import Span, join
+from negfocus_storage.dataset.layout import PAIR
+from negfocus_storage.index.embedded import with_index
 from negfocus_storage.parquet import to_parquet
 from negfocus_storage.schema import SCHEMAS
 
@@ -63,7 +65,8 @@ def write_table(dataset, table, rows, name="part-000000", metadata=None):
     schema = SCHEMAS[table].with_metadata(metadata or SCHEMAS[table].metadata)
     filesystem, folder = fsspec.url_to_fs(f"{dataset}/{table}")
     filesystem.makedirs(folder, exist_ok=True)
-    filesystem.pipe_file(f"{folder}/{name}.parquet", to_parquet(pa.Table.from_pylist(rows, schema)))
+    content = to_parquet(pa.Table.from_pylist(rows, schema))
+    filesystem.pipe_file(f"{folder}/{name}.parquet", with_index(content, table) if table in PAIR else content)
 
 
 def write_dataset(dataset, articles, rejects=(), runs=()):

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from negfocus_storage.dataset.article import Article
+from negfocus_storage.dataset.layout import PAIR
 from negfocus_storage.dataset.ledger import Ledger, Transaction
 from negfocus_storage.dataset.parts import fullness, part_with_room, read_or_empty
 from negfocus_storage.parquet import among
 
-PAIR = ("negations", "documents")  # in the order of writing
 _KEY = "document_key"
 
 

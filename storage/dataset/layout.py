@@ -17,6 +17,7 @@ STAGED = "_state/staged"  # the only place that workers write to
 INPUTS = "_state/inputs"
 SEEN = "_state/seen"
 FORGOTTEN = "forgotten"  # not in _state/, since nothing else could tell what it held
+PAIR = ("negations", "documents")  # the tables that hold articles, in the order of writing
 
 _OWN_COLUMNS = {
     # What knows a forgotten article again. It holds digests and no text.

@@ -15,8 +15,9 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
 from negfocus.errors import NegfocusError
-from negfocus_storage.dataset.layout import LEDGER, STAGED, TABLES, list_files, table_of
+from negfocus_storage.dataset.layout import LEDGER, PAIR, STAGED, TABLES, list_files, table_of
 from negfocus_storage.folder import Folder, Stat
+from negfocus_storage.index.embedded import MARK, with_index
 from negfocus_storage.parquet import to_parquet
 
 _MOST_GROUPS = 32
@@ -29,6 +30,7 @@ class Stored(BaseModel):
     size: int
     stamp: str
     rows: int
+    index: str = ""  # the mark of the index that it is known to have
 
 
 class _Change(BaseModel):
@@ -74,10 +76,14 @@ class Ledger:
 
     @contextmanager
     def _opened(self, name: str, whole: bool, **options: Any) -> Iterator[pq.ParquetFile]:
+        with self.naming_damage(name), self.dataset.open_ranges(name) as file:
+            source = pa.BufferReader(file.read()) if whole else file
+            yield pq.ParquetFile(source, page_checksum_verification=True, **options)
+
+    @contextmanager
+    def naming_damage(self, name: str) -> Iterator[None]:
         try:
-            with self.dataset.open_ranges(name) as file:
-                source = pa.BufferReader(file.read()) if whole else file
-                yield pq.ParquetFile(source, page_checksum_verification=True, **options)
+            yield
         except (pa.ArrowException, OSError) as error:
             if isinstance(error, MemoryError | FileNotFoundError) or getattr(error, "errno", None):
                 raise  # the fault is not the file's
@@ -122,6 +128,12 @@ class Ledger:
         is_current = all(self._is(name, found[name], self.files.get(name)) for name in runs) if unmade else True
         self._record.changes = unmade if is_current else {}
         self.sweep()
+
+    def index_files(self) -> None:
+        """Index those that are still being filled, or were edited, migrated or saved by another program."""
+        for name in (name for table in PAIR for name in self.parts(table) if self.files[name].index != MARK.decode()):
+            with self.transaction() as transaction:
+                transaction.index(name)
 
     def sweep(self) -> None:
         self._make_changes()
@@ -171,16 +183,32 @@ class Transaction:
             return
         groups = self._ledger.read_groups(name) if stored and stored.rows else []
         if is_last or len(groups) >= _MOST_GROUPS:
-            self.put(name, pa.concat_tables([group.cast(rows.schema) for group in groups] + [rows]))
+            self.put(name, pa.concat_tables([group.cast(rows.schema) for group in groups] + [rows]), is_last=is_last)
         else:
             self.put(name, rows, groups)
 
-    def put(self, name: str, table: pa.Table, after: Sequence[pa.Table] = ()) -> None:
-        schema, dataset = TABLES[table_of(name)], self._ledger.dataset
+    def put(self, name: str, table: pa.Table, after: Sequence[pa.Table] = (), is_last: bool = False) -> None:
+        """An index takes longer than the rows, so a file that this run may change again gets it at the run's end."""
+        schema = TABLES[table_of(name)]
         content = to_parquet(table.cast(schema), [group.cast(schema) for group in after])
-        dataset.write(staged := f"{STAGED}/{uuid.uuid4().hex}", content)
-        rows = len(table) + sum(map(len, after))
-        self._change(name, staged, _stored(hashlib.sha256(content).hexdigest(), dataset.stat(staged), rows))
+        if is_indexed := is_last and table_of(name) in PAIR:
+            content = with_index(content, table_of(name))
+        self._stage(name, content, len(table) + sum(map(len, after)), is_indexed)
+
+    def index(self, name: str) -> None:
+        stored, content = self._ledger.files[name], self._ledger.dataset.read(name)
+        with self._ledger.naming_damage(name):
+            indexed = with_index(content, table_of(name))
+        if indexed is content:
+            self.files[name] = stored.model_copy(update={"index": MARK.decode()})
+        else:
+            self._stage(name, indexed, stored.rows, True)
+
+    def _stage(self, name: str, content: bytes, rows: int, is_indexed: bool) -> None:
+        self._ledger.dataset.write(staged := f"{STAGED}/{uuid.uuid4().hex}", content)
+        stored = _stored(hashlib.sha256(content).hexdigest(), self._ledger.dataset.stat(staged), rows)
+        stored.index = MARK.decode() * is_indexed
+        self._change(name, staged, stored)
 
     def remove(self, name: str) -> None:
         self._change(name, None, None)

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from negfocus.errors import NegfocusError
-from negfocus_storage.dataset.articles import PAIR
 from negfocus_storage.dataset.layout import (
     FORGOTTEN,
     INPUTS,
     LEDGER,
+    PAIR,
     SEEN,
     TABLES,
     list_files,

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from negfocus_storage.dataset.articles import PAIR, ArticleTables
-from negfocus_storage.dataset.layout import FORGOTTEN, INPUTS, LOCK, SEEN
+from negfocus_storage.dataset.articles import ArticleTables
+from negfocus_storage.dataset.layout import FORGOTTEN, INPUTS, LOCK, PAIR, SEEN
 from negfocus_storage.dataset.ledger import Ledger, Transaction
 from negfocus_storage.dataset.mending import mend
 from negfocus_storage.dataset.parts import KeyedTable, remove_empty_parts
@@ -58,6 +58,7 @@ def open_store(dataset: Folder, run: Run, verify: bool = False) -> Iterator[Stor
             yield store
             for tables in (PAIR, ["rejects"], [INPUTS], [SEEN]):
                 remove_empty_parts(ledger, *tables)
+            ledger.index_files()
         except BaseException as error:
             run.end("Failed" if isinstance(error, Exception) else "Interrupted", describe_error(error))
             with suppress(Exception):  # such as a full disk: the first error is the one to report

@@ -1,20 +1,20 @@
 """Hands the rows that the filters keep to a format's writer."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pkgutil import resolve_name
-
-from duckdb import DuckDBPyConnection
 
 from negfocus.errors import NegfocusError
 from negfocus_storage.export import FORMATS, Row
 from negfocus_storage.query.answers import answer_to
+from negfocus_storage.query.carriers import with_carriers
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import NEWEST_FIRST
-from negfocus_storage.query.matches import pin_matches
-from negfocus_storage.query.stories import with_carriers
-from negfocus_storage.query.views import open_views
+from negfocus_storage.query.views import PLACE, open_views
 from negfocus_storage.saving import check_suffix, saving
+
+_WHOLE_SENTENCES = """internal.all_negations
+SEMI JOIN (SELECT file_index, document_key, sentence_start FROM internal.kept_negations)
+USING (file_index, document_key, sentence_start)"""
 
 
 def write_export(dataset: str, format_name: str, out: str, filters: Filters | None = None) -> int:
@@ -22,35 +22,22 @@ def write_export(dataset: str, format_name: str, out: str, filters: Filters | No
     chosen = FORMATS[format_name]
     check_suffix(out, chosen.suffixes, "Or choose another --format.")
     write, count = resolve_name(chosen.writer), 0
-    with _open(dataset, filters, chosen.whole_sentences) as (connection, negations):
-        if (most := chosen.most_rows) and connection.execute("SELECT 1 FROM negations OFFSET ?", [most]).fetchone():
+    with open_views(dataset, filters, with_documents=False) as views:
+        negations = _WHOLE_SENTENCES if chosen.whole_sentences else "internal.kept_negations"
+        if (most := chosen.most_rows) and views.execute("SELECT 1 FROM negations LIMIT 1 OFFSET ?", [most]).fetchall():
             raise NegfocusError(
                 f"More than {most:,} negations match, which is all that {format_name} holds. Add a filter."
             )
         if chosen.with_carriers:
-            negations = f"({with_carriers(connection, negations)})"
+            negations = f"({with_carriers(views, negations)})"
 
         def rows() -> Iterator[Row]:
             nonlocal count
-            for row in answer_to(connection, f"FROM {negations} ORDER BY {NEWEST_FIRST}").records():
+            sql = f"SELECT * EXCLUDE ({PLACE}) FROM {negations} ORDER BY {NEWEST_FIRST}"
+            for row in answer_to(views.connection, sql).records():
                 count += 1
                 yield row
 
         with saving(out) as path:
             write(rows(), path)
     return count
-
-
-@contextmanager
-def _open(dataset: str, filters: Filters | None, whole_sentences: bool) -> Iterator[tuple[DuckDBPyConnection, str]]:
-    """A connection, and SQL for the rows to write."""
-    with open_views(dataset, filters) as connection:
-        if not whole_sentences:
-            if filters and filters.seeks_words:
-                pin_matches(connection)
-            yield connection, "negations"
-            return
-        chosen = connection.sql("SELECT DISTINCT document_key, sentence_start FROM negations").to_arrow_table()
-    with open_views(dataset) as connection:
-        connection.register("chosen", chosen)
-        yield connection, "negations SEMI JOIN chosen USING (document_key, sentence_start)"

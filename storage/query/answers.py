@@ -34,14 +34,16 @@ def answer_to(connection: duckdb.DuckDBPyConnection, sql: str, *values: Any) -> 
 @contextmanager
 def ask(dataset: str, sql: str, filters: Filters | None = None) -> Iterator[Answer]:
     """The answer can be read once, inside the `with` block."""
-    with open_views(dataset, filters) as connection:
+    with open_views(dataset, filters, with_documents="documents" in sql.lower()) as views:
         try:
-            if not connection.extract_statements(sql):
+            if not views.connection.extract_statements(sql):
                 raise NegfocusError(f"The SQL holds no statement.\n\n{_columns_help(sql)}")
-            yield answer_to(connection, sql)
+            yield answer_to(views.connection, sql)
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
             raise NegfocusError(f"{error}\n\n{_columns_help(sql)}") from error
         except duckdb.Error as error:
+            if "/dev/fd/" in str(error):
+                raise  # the fault is a file's, which `open_views` can name
             raise NegfocusError(str(error)) from error
 
 

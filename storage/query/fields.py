@@ -3,22 +3,20 @@
 from typing import TYPE_CHECKING
 
 from negfocus.errors import NegfocusError
+from negfocus_storage.index.fields import HOST, OUTLET, OUTLET_FIELDS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-OUTLET = "outlet"
-_OUTLET_FIELDS = (OUTLET, "publication", "publisher", "newspaper", "source.name", "source_name", "source", "site")
 _MOST_NAMED = 30
 
-# A field's name may be in any case. A list is stored with "; " between its items.
-MACROS = rf"""
+# The values that `index.fields.field_terms` indexes.
+MACROS = f"""
 CREATE MACRO internal.named(meta, name) AS
     map_values(meta)[list_position(list_transform(map_keys(meta), lambda key: lower(key)), name)];
-CREATE MACRO internal.host(url) AS
-    nullif(regexp_extract(lower(url), '^[a-z]+://(?:[^/?#]*@)?(?:www\.)?([^/?#]*)', 1), '');
+CREATE MACRO internal.host(url) AS nullif(regexp_extract(lower(url), '{HOST}', 1), '');
 CREATE MACRO internal.outlet(meta, url) AS coalesce(
-    meta['{OUTLET}'], {", ".join(f"internal.named(meta, '{name}')" for name in _OUTLET_FIELDS)}, internal.host(url)
+    meta['{OUTLET}'], {", ".join(f"internal.named(meta, '{name}')" for name in OUTLET_FIELDS)}, internal.host(url)
 );
 """
 
@@ -33,9 +31,9 @@ def field_sql(name: str, variable: str) -> str:
 def check_field(connection: "DuckDBPyConnection", flag: str, name: str, others: str = "") -> None:
     """A mistyped name must not pass for an answer with no rows."""
     holder = f"SELECT 1 FROM internal.all_documents WHERE {field_sql(name, '$name')} IS NOT NULL AND $name > '' LIMIT 1"
-    if connection.execute(holder, {"name": name.lower()}).fetchone():
+    if connection.execute(holder, {"name": name.lower()}).fetchall():
         return
-    if connection.execute("SELECT 1 FROM internal.all_documents LIMIT 1").fetchone():
+    if connection.execute("SELECT 1 FROM internal.all_documents LIMIT 1").fetchall():
         commonest = "SELECT key FROM internal.all_documents, unnest(map_keys(meta)) t(key) GROUP BY key"
         names = connection.execute(f"{commonest} ORDER BY count(*) DESC, key LIMIT {_MOST_NAMED}").fetchall()
         found = ", ".join(key for (key,) in names) or "none"

@@ -1,7 +1,12 @@
-"""Finds a dataset's files, and lets DuckDB read them wherever they are."""
+"""Finds a dataset's files, and holds them still for DuckDB and for their indexes, wherever they are."""
 
-import glob
+import os
+import resource
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -11,10 +16,25 @@ from fsspec.implementations.local import LocalFileSystem
 from fsspec.spec import AbstractBufferedFile
 
 from negfocus.errors import NegfocusError
+from negfocus_storage.folder import explained
+from negfocus_storage.index.embedded import Read
 from negfocus_storage.schema import SCHEMAS
 
-# Unlike a join, this keeps the other files from being opened. DuckDB turns IN and list_contains into a join.
-ONLY_FILES = "CREATE MACRO internal.is_among(file, files) AS list_position(files, file) IS NOT NULL"
+Listing = dict[str, list[dict[str, Any]]]  # by table, what the store says of each file
+
+_SPARE_DESCRIPTORS = 512
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    address: str  # by which DuckDB reads it
+    size: int
+    read: Read
+
+    @property
+    def is_held(self) -> bool:
+        return self.address.startswith("/dev/fd/")
 
 
 class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
@@ -53,28 +73,60 @@ class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
         return AbstractBufferedFile(self, path, cache_type="none")  # reading ahead would fetch unwanted columns
 
 
-def attach_files(connection: DuckDBPyConnection, dataset: str) -> dict[str, list[str]]:
-    """Each table's files, by names that `connection` can read. Listed once, so its queries all see the same rows."""
+@contextmanager
+def attach_files(connection: DuckDBPyConnection, dataset: str) -> Iterator[dict[str, list[File]]]:
+    """Each table's files. They are listed once, so that all queries of `connection` see the same rows."""
     try:
-        filesystem, root = fsspec.url_to_fs(dataset, use_listings_cache=False)
-        found = {table: filesystem.find(f"{root}/{table}", detail=True) for table in SCHEMAS}
+        store, root = fsspec.url_to_fs(dataset, use_listings_cache=False)
+        found = {table: sorted(store.find(f"{root}/{table}", detail=True).items()) for table in SCHEMAS}
     except Exception as error:  # each store's client has errors of its own
         raise NegfocusError(f"{dataset} cannot be listed: {error}. Check the address and your access to it.") from error
-    files = {table: [path for path in sorted(paths) if path.endswith(".parquet")] for table, paths in found.items()}
-    if missing := [f"{table}/" for table, paths in files.items() if not paths]:
+    listing = {table: [info for path, info in files if path.endswith(".parquet")] for table, files in found.items()}
+    if missing := [f"{table}/" for table, files in listing.items() if not files]:
         raise NegfocusError(
             f"{dataset} is not a dataset: there are no Parquet files in {', '.join(missing)}. "
             "Name the folder that negfocus annotate was given as --out."
         )
-    if isinstance(filesystem, LocalFileSystem):
-        return {table: [glob.escape(path) for path in paths] for table, paths in files.items()}
-    details = {quote(path): found[table][path] for table, paths in files.items() for path in paths}
-    connection.register_filesystem(listed := _Listed(filesystem, details))
-    for table, paths in files.items():  # a run may be adding to the last written, and an object is read in pieces
-        if latest := max(
-            (one for one in paths if "LastModified" in found[table][one]),
-            key=lambda one: found[table][one]["LastModified"],
-            default=None,
-        ):
-            listed.fetch(quote(latest))
-    return {table: [f"dataset://{quote(path)}" for path in paths] for table, paths in files.items()}
+    if isinstance(store, LocalFileSystem) and _can_hold(sum(map(len, listing.values()))):
+        with ExitStack() as held:
+            yield {table: list(_hold(files, held)) for table, files in listing.items()}
+    else:
+        yield _by_listing(connection, store, listing)
+
+
+def _can_hold(count: int) -> bool:
+    """Whether this many files can be open at once, if the limit is raised as far as that takes."""
+    (soft, hard), needed = resource.getrlimit(resource.RLIMIT_NOFILE), count + _SPARE_DESCRIPTORS
+    try:
+        if 0 <= soft < needed:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+    except (ValueError, OSError):
+        return False
+    return os.path.isdir("/dev/fd")  # noqa: PTH112
+
+
+def _hold(files: list[dict[str, Any]], held: ExitStack) -> Iterator[File]:
+    """A run replaces files and never changes one, so an open file stays as it was. DuckDB would open it many times."""
+
+    def read(descriptor: int, start: int, end: int) -> bytes:
+        return os.pread(descriptor, end - start, start)
+
+    for name in (info["name"] for info in files):
+        with explained(f"read {name}"), suppress(FileNotFoundError):  # a run deletes only files that it has emptied
+            held.callback(os.close, descriptor := os.open(name, os.O_RDONLY))
+            yield File(name, f"/dev/fd/{descriptor}", os.fstat(descriptor).st_size, partial(read, descriptor))
+
+
+def _by_listing(
+    connection: DuckDBPyConnection, store: fsspec.AbstractFileSystem, listing: Listing
+) -> dict[str, list[File]]:
+    def file(info: dict[str, Any]) -> File:
+        path = quote(info["name"]).strip("/")
+        return File(info["name"], f"dataset://{path}", listed.info(path)["size"], partial(listed.cat_file, path))
+
+    listed = _Listed(store, {quote(info["name"]).strip("/"): info for files in listing.values() for info in files})
+    connection.register_filesystem(listed)
+    for files in listing.values():  # a run may be adding to the last written, and an object is read in pieces
+        if dated := [info for info in files if "LastModified" in info]:
+            listed.fetch(quote(max(dated, key=lambda info: info["LastModified"])["name"]).strip("/"))
+    return {table: list(map(file, files)) for table, files in listing.items()}

@@ -8,8 +8,7 @@ from typing import Any
 from negfocus.display.glossary import KINDS, ROLES
 from negfocus.errors import NegfocusError
 from negfocus.negation import CUE_KINDS, MOODS
-from negfocus_storage.query.fields import field_sql
-from negfocus_storage.query.wording import has_phrases, search_terms
+from negfocus_storage.index.words import Phrase, phrase_of, phrases_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +19,7 @@ class Condition:
     value: Any
     sql: str
     description: str
-    articles_sql: str | None = None  # for `documents`, where the condition is about whole articles
+    is_on_articles: bool = False  # and so narrows `documents` too
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +44,17 @@ class Filters:
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
             raise NegfocusError(f"--since {self.since} is after --until {self.until}, so nothing can match. Swap them.")
-        self.conditions()
+        _ = self.words, self.descriptions()  # which raise for a wrong value
 
     @property
-    def seeks_words(self) -> bool:
-        return bool(self.searches or self.speakers or self.subject)
+    def words(self) -> dict[str, list[list[Phrase]]]:
+        """By column, the choices. A row must have every phrase of one."""
+        found: dict[str, list[list[Phrase]]] = {}
+        for column, flag, given in self._typed_words():
+            found[column] = [phrases_of(text) if column == "sentence" else [phrase_of(text)] for text in given]
+            if not all(phrases and all(phrases) for phrases in found[column]):
+                raise NegfocusError(f"{flag} is empty. Give a word or a phrase.")
+        return found
 
     @property
     def fields(self) -> dict[str, list[str]]:
@@ -63,19 +68,23 @@ class Filters:
         return found
 
     def conditions(self) -> list[Condition]:
-        """Every filter but `unique`, which compares rows with one another."""
+        """The filters that need no index: all but `words`, `fields` and `unique`."""
         return [*self._on_negations(), *self._on_articles()]
 
     def descriptions(self) -> list[str]:
-        return [condition.description for condition in self.conditions()] + ["wire copies folded"] * self.unique
+        return [
+            *(f"{name} has {' or '.join(f'“{text}”' for text in given)}" for name, _, given in self._typed_words()),
+            *(f"{name}: {' or '.join(values)}" for name, values in self.fields.items()),
+            *(condition.description for condition in self.conditions()),
+            *["wire copies folded"] * self.unique,
+        ]
+
+    def _typed_words(self) -> list[tuple[str, str, Sequence[str]]]:
+        subjects = [] if self.subject is None else [self.subject]
+        every = [("sentence", "--search", self.searches), ("speaker", "--speaker", self.speakers)]
+        return [one for one in (*every, ("subject", "--subject", subjects)) if one[2]]
 
     def _on_negations(self) -> Iterator[Condition]:
-        if self.searches:
-            yield _has_words("sentence", "--search", self.searches, list(map(search_terms, self.searches)))
-        if self.speakers:
-            yield _has_words("speaker", "--speaker", self.speakers, [[name] for name in self.speakers])
-        if self.subject is not None:
-            yield _has_words("subject", "--subject", [self.subject], [[self.subject]])
         if self.verbs:
             yield _one_of("verb_lemma", [verb.strip().lower() for verb in self.verbs], "verb")
         if self.cue_kinds:
@@ -93,36 +102,16 @@ class Filters:
             yield Condition("confidence", self.min_confidence, sql, f"confidence ≥ {self.min_confidence:g}")
 
     def _on_articles(self) -> Iterator[Condition]:
-        for number, (name, values) in enumerate(self.fields.items()):
-            yield _field_is(f"field_{number}", name, values)
         if self.since:
             sql = "published >= getvariable('since')"
-            yield Condition("since", self.since, sql, f"published from {self.since}", sql)
+            yield Condition("since", self.since, sql, f"published from {self.since}", True)
         if self.until:
             sql = "published <= getvariable('until')"
-            yield Condition("until", self.until, sql, f"published up to {self.until}", sql)
+            yield Condition("until", self.until, sql, f"published up to {self.until}", True)
         if self.new_since is not None:
             sql = "run_id IN (FROM internal.new_runs)"
             description = "found by the last run" if self.new_since == "last" else f"new since {self.new_since}"
-            yield Condition("new_since", self.new_since, sql, description, sql)
-
-
-def _has_words(column: str, flag: str, given: Sequence[str], choices: list[list[str]]) -> Condition:
-    if not all("".join(phrases).strip() for phrases in choices):
-        raise NegfocusError(f"{flag} is empty. Give a word or a phrase.")
-    sql, patterns = has_phrases(column, column, choices)
-    return Condition(column, patterns, sql, f"{column} has {' or '.join(f'“{words}”' for words in given)}")
-
-
-def _field_is(variable: str, name: str, values: list[str]) -> Condition:
-    field = field_sql(name, f"getvariable('{variable}')[1]")
-    sql = " OR ".join(
-        f"contains('; ' || lower({field}) || '; ', '; ' || lower(getvariable('{variable}')[{number + 2}]) || '; ')"
-        for number in range(len(values))
-    )
-    # There are fewer articles than negations, and a map is slow to read.
-    keys = "hash(document_key) IN (SELECT hash(document_key) FROM internal.chosen_documents)"
-    return Condition(variable, [name, *values], keys, f"{name}: {' or '.join(values)}", f"({sql})")
+            yield Condition("new_since", self.new_since, sql, description, True)
 
 
 def _one_of(column: str, values: list[str], label: str) -> Condition:

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
+from negfocus_storage.index.fields import OUTLET
 from negfocus_storage.query.answers import Answer, answer_to
-from negfocus_storage.query.fields import OUTLET, check_field, field_sql
+from negfocus_storage.query.carriers import with_carriers
+from negfocus_storage.query.fields import check_field, field_sql
 from negfocus_storage.query.filters import Filters
-from negfocus_storage.query.matches import pin_matches
-from negfocus_storage.query.stories import NEEDED, NO_COPY, with_carriers
 from negfocus_storage.query.views import open_views
 from negfocus_storage.schema import SCHEMAS
 
 STORED = SCHEMAS["negations"].names
 CARRIERS = ["copies", "outlets", "carried_by"]
 NEWEST_FIRST = "published DESC NULLS LAST, document_key, sentence_start, verb_start, cue_start"
-_MATCHES_PER_STORY = 3
+_ALWAYS_USED = "published document_key sentence sentence_start scope cue_start cue_end verb_start verb_end meta url"
 
 # `scope_text` leaves out the cue, and so reads as the opposite of what was said. This is the sentence's own stretch.
 _STATEMENT = 'sentence[least(scope[1].start, cue_start, verb_start) + 1 : greatest(scope[-1]."end", cue_end, verb_end)]'
@@ -28,33 +28,21 @@ def list_negations(
     dataset: str, columns: Sequence[str], filters: Filters, limit: int | None = None
 ) -> Iterator[Answer]:
     """A name that is no column stands for one of the input's fields."""
-    with open_views(dataset, filters) as connection:
-        chosen = ", ".join(_column(connection, name, number) for number, name in enumerate(columns))
-        rows = _search(connection, filters.unique, limit) if filters.seeks_words else "negations"
+    with open_views(dataset, filters, with_documents=False) as views:
+        chosen = ", ".join(_column(views.connection, name, number) for number, name in enumerate(columns))
+        rows = "internal.kept_negations"
         if any(name.lower() in CARRIERS for name in columns):
-            rows = rows if limit is None else _first_rows(connection, rows, columns, limit)
-            rows = f"({with_carriers(connection, rows)}) ORDER BY {NEWEST_FIRST}"
-        answer = answer_to(connection, f"SELECT {chosen} FROM {rows} LIMIT {limit or 'ALL'}")
+            rows = rows if limit is None else _first_rows(views.connection, rows, columns, limit)
+            rows = f"({with_carriers(views, rows)}) ORDER BY {NEWEST_FIRST}"
+        answer = answer_to(views.connection, f"SELECT {chosen} FROM {rows} LIMIT {limit or 'ALL'}")
         yield Answer(list(columns), answer.batches)
-
-
-def _search(connection: DuckDBPyConnection, unique: bool, limit: int | None) -> str:
-    """SQL for the matches, or for at least `limit` of them."""
-    most = limit and limit * (_MATCHES_PER_STORY if unique else 1)
-    if pin_matches(connection, most) == most and unique:
-        # Whether a copy's row stays is known only after the whole search. The rows of earliest articles always do.
-        earliest = f"(FROM negations WHERE {NO_COPY})"
-        if connection.execute(f"SELECT count(*) >= {limit} FROM {earliest}").fetchall() == [(True,)]:
-            return earliest
-        pin_matches(connection)
-    return "negations"
 
 
 def _first_rows(connection: DuckDBPyConnection, rows: str, names: Sequence[str], limit: int) -> str:
     """A table of them, with only the columns that may be used."""
-    used = {*NEEDED, "published", "sentence_start", "cue_end", "verb_end", *map(str.lower, names)}
+    used = {*_ALWAYS_USED.split(), *map(str.lower, names)}
     columns = ", ".join(f'"{name}"' for name in STORED if name in used)
-    connection.execute(f"CREATE TABLE internal.first_rows AS SELECT {columns} FROM {rows} LIMIT {limit}")
+    connection.execute(f"CREATE TABLE internal.first_rows AS SELECT row_id, {columns} FROM {rows} LIMIT {limit}")
     return "internal.first_rows"
 
 

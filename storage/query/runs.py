@@ -8,8 +8,8 @@ from negfocus_storage.query.periods import moment_of
 _SHORTEST_ID = 8
 
 
-def choose_new_runs(connection: DuckDBPyConnection, since: str) -> None:
-    """Makes the table `internal.new_runs`."""
+def choose_new_runs(connection: DuckDBPyConnection, since: str) -> list[str]:
+    """Their ids, which are also left in the table `internal.new_runs`."""
     named = "SELECT started FROM runs WHERE run_id = $id OR (length($id) >= $shortest AND starts_with(run_id, $id))"
     starts = connection.execute(named, {"id": since, "shortest": _SHORTEST_ID}).fetchall()
     if len(starts) == 1:
@@ -26,3 +26,4 @@ def choose_new_runs(connection: DuckDBPyConnection, since: str) -> None:
             f"or a run_id. The latest are: {', '.join(str(run_id) for (run_id,) in latest)}."
         )
     connection.execute(f"CREATE TABLE internal.new_runs AS SELECT run_id FROM runs WHERE {condition}", values)
+    return [run_id for (run_id,) in connection.execute("FROM internal.new_runs").fetchall() if run_id]

@@ -1,92 +1,143 @@
-"""Wire copies: folding them, and saying who carried a statement. The articles of one story share `documents.story`."""
+"""Folds wire copies. The articles of one story share `documents.story`."""
 
-from duckdb import DuckDBPyConnection
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
-# The columns that rows must have to be given their carriers.
-NEEDED = ["document_key", "sentence", "scope", "cue_start", "verb_start", "verb_lemma", "meta", "url"]
+import numpy as np
+from numpy.typing import NDArray
 
-# The stories with several articles. A rank is the article's day and then its place in the dataset; the lowest is kept.
-# Keys and stories are hashed, since numbers are grouped and joined several times faster than text.
-_FAMILIES = """
-CREATE TABLE internal.{name} AS
-WITH ranked AS MATERIALIZED (
-    SELECT hash(story) AS story, hash(document_key) AS key, file_index::INTEGER AS part,
-           (coalesce(published - DATE '0001-01-01', 4_000_000) << 41) + (part::BIGINT << 23) + file_row_number AS rank
-    FROM {documents} AS documents WHERE documents.story IS NOT NULL
-)
-SELECT story, key, part, rank, rank > first AS is_copy
-FROM ranked JOIN (SELECT story, min(rank) AS first FROM ranked GROUP BY story HAVING count(*) > 1) USING (story)
-"""
+from negfocus_storage.index.embedded import Index, Mask
+from negfocus_storage.query.indexes import Chosen, Indexes
 
-# What copies of a statement share, whatever their dateline and punctuation.
-_STATEMENT = r"""hash(verb_lemma, left(regexp_replace(
-    lower(sentence[least(scope[1].start, cue_start, verb_start) + 1:]), '[^\pL\pN]', '', 'g'
-), 60))"""
-
-NO_COPY = "hash(document_key) NOT IN (SELECT key FROM internal.chosen_families WHERE is_copy)"
-
-_EACH_STATEMENT_ONCE = f"""
-SELECT matches.* FROM internal.chosen_negations AS matches
-LEFT JOIN internal.chosen_families ON key = hash(document_key)
-QUALIFY rank IS NULL OR rank = min(rank) OVER (
-    PARTITION BY if(rank IS NULL, hash(document_key), hash(story, {_STATEMENT}))
-)
-"""
-
-_KIN = """
-CREATE OR REPLACE TABLE internal.kin AS FROM internal.{families}
-WHERE story IN (SELECT story FROM internal.{families} WHERE key IN (SELECT hash(document_key) FROM {rows}));
-SET VARIABLE kin_parts = (SELECT list(DISTINCT getvariable('documents_files')[part + 1]) FROM internal.kin);
-SET VARIABLE kin_parts = list_transform(getvariable('kin_parts'), lambda path: parse_filename(path))
-"""
-# An article's negations lie in the file with the same name as its own.
-_IN_KIN_PARTS = "internal.is_among(parse_filename(filename), getvariable('kin_parts'))"
-_CARRIERS = f"""
-CREATE OR REPLACE TABLE internal.carriers AS
-WITH outlets AS (
-    SELECT key, kin.story, rank, internal.outlet(meta, url) AS outlet
-    FROM internal.all_documents JOIN internal.kin ON key = hash(document_key) WHERE {_IN_KIN_PARTS}
-), carried AS (
-    SELECT story, {_STATEMENT} AS statement, min_by(outlet, rank) AS outlet, min(rank) AS rank,
-           count(DISTINCT key) AS copies
-    FROM internal.all_negations JOIN outlets ON key = hash(document_key) WHERE {_IN_KIN_PARTS}
-    GROUP BY story, 2, lower(outlets.outlet)
-)
-SELECT story, statement, sum(copies)::BIGINT AS copies,
-       coalesce(list(outlet ORDER BY rank) FILTER (outlet IS NOT NULL), []) AS names
-FROM carried GROUP BY story, statement
-"""
-_WITH_CARRIERS = f"""
-SELECT own.*, coalesce(carriers.copies, 1) AS copies,
-       coalesce(carriers.names, list_filter([internal.outlet(meta, url)], lambda name: name IS NOT NULL)) AS carried_by,
-       len(carried_by) AS outlets
-FROM {{rows}} own
-LEFT JOIN internal.kin ON key = hash(document_key)
-LEFT JOIN internal.carriers
-    ON carriers.story = kin.story AND carriers.statement = if(kin.story IS NULL, NULL, {_STATEMENT})
-"""
+Numbers = NDArray[np.int64]
 
 
-def fold_copies(connection: DuckDBPyConnection, keep_every_statement: bool) -> dict[str, str]:
-    """SQL for `documents` and `negations` with only the earliest of each story's chosen articles.
+class Stories:
+    """Articles go by their number in all of `documents`.
 
-    With `keep_every_statement`, a negation of a later copy stays if no earlier one has it.
+    A run stores negations just before their article. Until then they have the number -1, and count as no copy.
     """
-    connection.execute(_FAMILIES.format(name="chosen_families", documents="internal.chosen_documents"))
-    folded = {table: f"FROM internal.chosen_{table} WHERE {NO_COPY}" for table in ("documents", "negations")}
-    return folded | {"negations": _EACH_STATEMENT_ONCE} if keep_every_statement else folded
+
+    def __init__(self, negations: Indexes, documents: Indexes) -> None:
+        self.negations, self.documents = negations, documents
+        numbers = {file.name.rpartition("/")[2]: number for number, file in enumerate(documents.files)}
+        # For each file of negations, that of their articles.
+        self.partners = [numbers.get(file.name.rpartition("/")[2]) for file in negations.files]
+
+    @cached_property
+    def of_articles(self) -> Numbers:
+        """Each article's story, as a hash."""
+        return self._section("story", np.int64)
+
+    @cached_property
+    def _days(self) -> NDArray[np.int32]:
+        return self._section("day", np.int32)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(np.cumsum([0, *self.documents.each(lambda _, index: index.rows).values()]))
+
+    def _section(self, name: str, kind: type) -> NDArray[Any]:
+        starts = self._starts
+        whole = np.zeros(starts[-1] + 1, kind)  # the last stands for number -1
+        self.documents.each(lambda one, index: np.copyto(whole[starts[one] : starts[one + 1]], index.numbers(name)))
+        return whole
+
+    def ranks(self, articles: Numbers) -> Numbers:
+        """Articles rank by their day, and then by their place in the dataset."""
+        return (self._days[articles].astype(np.int64) << 40) + articles
+
+    def numbers(self, documents: Chosen) -> Numbers:
+        return joined(np.flatnonzero(mask) + self._starts[number] for number, mask in documents.items())
+
+    def by_file(self, articles: Mask) -> Chosen:
+        masks = np.split(articles, self._starts[1:])[:-1]
+        return {number: mask for number, mask in enumerate(masks) if mask.any()}
+
+    def articles(self, negations: Chosen) -> Numbers:
+        """Each chosen negation's article."""
+
+        def in_file(number: int, index: Index) -> Numbers:
+            keys, own = index.numbers("keys"), index.numbers("key")[negations[number]]
+            keys, own = (keys[own], slice(None)) if len(own) < len(keys) else (keys, own)  # whichever are fewer
+            partner = self.partners[number]
+            found = np.full(len(keys), -1) if partner is None else _looked_up(keys, *self._keys_in(partner))
+            return (found if found.min(initial=0) >= 0 else _looked_up(keys, *self._every_key))[own]
+
+        _ = self._starts
+        return joined(self.negations.each(in_file, negations).values())
+
+    def _keys_in(self, file: int) -> tuple[NDArray[np.uint64], Numbers]:
+        index = self.documents[file]
+        return index.numbers("keys"), index.numbers("row").astype(np.int64) + self._starts[file]
+
+    @cached_property
+    def _every_key(self) -> tuple[NDArray[np.uint64], Numbers]:
+        """For a dataset that another program has cut into other files."""
+        by_file = self.documents.each(lambda number, _: self._keys_in(number)).values()
+        keys, articles = map(np.concatenate, zip(*by_file, strict=True))
+        return keys[order := _sorting(keys)], articles[order]
+
+    def claims(self, negations: Chosen, articles: Numbers) -> Numbers:
+        """For each chosen negation, a hash that its copies share: that of its story and its statement."""
+        statements = self.negations.each(lambda number, index: index.numbers("statement")[negations[number]], negations)
+        return self.of_articles[articles] ^ joined(statements.values())
+
+    def earliest_articles(self, documents: Chosen) -> Chosen:
+        articles = self.numbers(documents)
+        return narrowed(documents, _are_lowest(self.ranks(articles), self.of_articles[articles]))
+
+    def earliest_statements(self, negations: Chosen) -> Chosen:
+        """A negation of a later copy stays if no earlier one has it."""
+        articles = self.articles(negations)
+        return narrowed(negations, _are_lowest(self.ranks(articles), self.claims(negations, articles)))
+
+    def without_copies(self, negations: Chosen, documents: Chosen, earliest: Chosen) -> Chosen:
+        """The negations but for those of chosen documents that are not among the earliest."""
+        is_copy = np.zeros(len(self.of_articles), np.bool_)
+        for number, mask in documents.items():
+            is_copy[self._starts[number] : self._starts[number + 1]] = mask & ~earliest.get(number, np.False_)
+        return narrowed(negations, ~is_copy[self.articles(negations)])
 
 
-def with_carriers(connection: DuckDBPyConnection, rows: str) -> str:
-    """SQL for a table or view of negations, with who carried each anywhere in the dataset.
+def joined(arrays: Iterable[NDArray[Any]]) -> Numbers:
+    return np.concatenate([np.empty(0, np.int64), *arrays], dtype=np.int64, casting="unsafe")
 
-    `copies` counts the articles that have the statement, `outlets` their outlets, and `carried_by` names those,
-    the earliest first. A copy that cut the statement has not carried it.
-    """
-    [(has_all,)] = connection.execute("SELECT getvariable('folds_all_articles')").fetchall()
-    families = "chosen_families" if has_all else "all_families"
-    if not has_all:
-        connection.execute(_FAMILIES.format(name=families, documents="internal.all_documents"))
-    connection.execute(_KIN.format(families=families, rows=rows))
-    connection.execute(_CARRIERS)
-    return _WITH_CARRIERS.format(rows=rows)
+
+def narrowed(chosen: Chosen, stays: Mask) -> Chosen:
+    """`stays` has a value for each chosen row."""
+    kept, start = {}, 0
+    for number, mask in chosen.items():
+        if (own := stays[start : (start := start + int(np.count_nonzero(mask)))]).any():
+            kept[number] = mask.copy()
+            kept[number][mask] = own
+    return kept
+
+
+def _looked_up(wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: Numbers) -> Numbers:
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, values[places], -1)
+
+
+def _sorting(hashes: NDArray[Any]) -> Numbers:
+    """As `argsort`, in a third of the time: a sort with each one's place in its low bits leaves little to put right."""
+    low = (1 << len(hashes).bit_length()) - 1
+    order = hashes | low
+    order -= np.arange(low, low - len(hashes), -1, hashes.dtype)
+    order.sort()
+    order &= low
+    places: Numbers = order.view(np.int64)
+    return places[np.argsort(hashes[places], kind="stable")]
+
+
+def _are_lowest(ranks: Numbers, groups: Numbers) -> Mask:
+    order = _sorting(groups)
+    groups, ranks = groups[order], ranks[order]
+    starts = np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
+    lowest = np.repeat(np.minimum.reduceat(ranks, starts), np.diff(starts, append=len(order)))
+    stays = np.ones(len(order), np.bool_)
+    stays[order[ranks > lowest]] = False
+    return stays

@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from negfocus.display.html import templates
 from negfocus_storage.query.filters import Filters
-from negfocus_storage.query.matches import pin_matches
 from negfocus_storage.query.views import open_views
 from negfocus_storage.report.cards import as_json, cards_of, count_carriers
 from negfocus_storage.report.summary import MOST_BARS, summarise
@@ -29,10 +28,8 @@ def write_report(
     """Returns how many negations the page holds, and how many the filters keep."""
     check_suffix(out, (".html", ".htm"), _ADVICE)
     filters = filters or Filters()
-    with open_views(dataset, filters) as connection:
-        if filters.seeks_words:
-            pin_matches(connection)
-        summary = summarise(connection, by)
+    with open_views(dataset, filters) as views:
+        summary = summarise(views, by)
     cards = cards_of(summary.sample)
     carriers = count_carriers(cards, folded=filters.unique)
     script = (files(_PACKAGE) / "templates" / "report.js").read_text(encoding="utf-8")

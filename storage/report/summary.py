@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from duckdb import DuckDBPyConnection
-
+from negfocus_storage.index.fields import OUTLET
 from negfocus_storage.query.answers import answer_to
-from negfocus_storage.query.fields import OUTLET, check_field, field_sql
-from negfocus_storage.query.stories import with_carriers
+from negfocus_storage.query.carriers import with_carriers
+from negfocus_storage.query.fields import check_field, field_sql
+from negfocus_storage.query.row_ids import in_files
+from negfocus_storage.query.views import Views
 
 SAMPLE_ROWS = 20_000
 _SAMPLE_FILES = 120
@@ -19,10 +20,10 @@ _MOST_REASONS = 3
 # The host is cut out cheaply for each row, and tidied after grouping.
 _COUNT_NEGATIONS = """
 CREATE TEMP TABLE negation_counts AS
-SELECT filename, published, source, split_part(url, '/', 3) AS host, verb_lemma, focus_role,
+SELECT file_index, published, source, split_part(url, '/', 3) AS host, verb_lemma, focus_role,
        coalesce(affirmative_kind, 'none') AS kind, speaker, count(*) AS negations
 FROM internal.kept_negations
-GROUP BY GROUPING SETS ((filename, published, source, host), (verb_lemma, focus_role, kind), (speaker))
+GROUP BY GROUPING SETS ((file_index, published, source, host), (verb_lemma, focus_role, kind), (speaker))
 """
 _COUNT_WORDS = """
 CREATE TEMP TABLE rates AS
@@ -31,7 +32,7 @@ FROM (
     SELECT published, source, split_part(url, '/', 3) AS host, count(*) AS articles, sum(words) AS words, 0 AS negations
     FROM documents GROUP BY ALL
     UNION ALL
-    SELECT published, source, host, 0, 0, negations FROM negation_counts WHERE filename IS NOT NULL
+    SELECT published, source, host, 0, 0, negations FROM negation_counts WHERE file_index IS NOT NULL
 )
 """
 _COUNT_BY_FIELD = """
@@ -63,17 +64,17 @@ _LAST_RUN = "FROM runs WHERE started IS NOT NULL AND command IS DISTINCT FROM 'f
 # The lots are hashes, so that a dataset always gives the same sample.
 _DRAW_FILES = """
 CREATE TEMP TABLE drawn AS
-SELECT filename, least(1, greatest(? * sum(negations), ?) / sum(sum(negations)) OVER ()) AS chance
-FROM negation_counts WHERE filename IS NOT NULL GROUP BY filename
-QUALIFY hash(parse_filename(filename)) / 2 ** 64 <= chance
+SELECT file_index, least(1, greatest(? * sum(negations), ?) / sum(sum(negations)) OVER ()) AS chance
+FROM negation_counts WHERE file_index IS NOT NULL GROUP BY file_index
+QUALIFY hash(file_index) / 2 ** 64 <= chance
 """
 _SAMPLE = """
 CREATE TEMP TABLE sampled AS
 SELECT document_key, title, url, source, published, meta, sentence, sentence_start, before, after, speaker, cue_kind,
        cue_start, cue_end, verb_start, verb_lemma, scope, focus, focus_role, focus_confidence, mood, affirmative,
-       affirmative_kind, affirmative_confidence, instead, hash(negation_id) * chance AS lot
-FROM internal.kept_negations JOIN drawn USING (filename)
-WHERE internal.is_among(filename, getvariable('drawn'))
+       affirmative_kind, affirmative_confidence, instead, row_id, hash(negation_id) * chance AS lot
+FROM internal.kept_negations JOIN drawn USING (file_index)
+WHERE {in_files}
 ORDER BY lot LIMIT ?
 """
 
@@ -119,8 +120,9 @@ class Summary:
     sample: list[dict[str, Any]]  # in random order
 
 
-def summarise(connection: DuckDBPyConnection, fields: Sequence[str] = ()) -> Summary:
-    """`connection` comes from `open_views`. `fields` names those of the input to break the figures down by."""
+def summarise(views: Views, fields: Sequence[str] = ()) -> Summary:
+    """`fields` names those of the input to break the figures down by."""
+    connection = views.connection
 
     def rows(sql: str, *values: int) -> list[tuple[Any, ...]]:
         return connection.execute(sql, values).fetchall()
@@ -150,9 +152,8 @@ def summarise(connection: DuckDBPyConnection, fields: Sequence[str] = ()) -> Sum
     connection.execute(_COUNT_NEGATIONS)
     connection.execute(_COUNT_WORDS)
     connection.execute(_DRAW_FILES, [_SAMPLE_FILES, 10 * SAMPLE_ROWS])
-    connection.execute("SET VARIABLE drawn = (SELECT list(filename) FROM drawn)")
-    connection.execute(_SAMPLE, [SAMPLE_ROWS])
-    sample = f"SELECT *, {field_sql(OUTLET, '')} AS outlet FROM ({with_carriers(connection, 'sampled')}) ORDER BY lot"
+    connection.execute(_SAMPLE.format(in_files=in_files(number for number, _ in rows("FROM drawn"))), [SAMPLE_ROWS])
+    sample = f"SELECT *, {field_sql(OUTLET, '')} AS outlet FROM ({with_carriers(views, 'sampled')}) ORDER BY lot"
     [(copies,)] = rows("SELECT count(story) - count(DISTINCT story) FROM documents")
     return Summary(
         total=Rate(*rows(f"SELECT {_SUMS} FROM rates")[0]),

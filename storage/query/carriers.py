@@ -1,0 +1,60 @@
+"""Who carried a statement: the articles of its story that have it too."""
+
+import numpy as np
+
+from negfocus_storage.index.embedded import Mask
+from negfocus_storage.query.row_ids import as_table, in_files, row_ids, rows_in
+from negfocus_storage.query.stories import Numbers, narrowed
+from negfocus_storage.query.views import Views
+
+_WITH_CARRIERS = """
+WITH outlets AS (
+    SELECT row_id AS article, rank, internal.outlet(meta, url) AS outlet
+    FROM internal.all_documents JOIN {kin} USING (row_id) WHERE {in_files}
+), carried AS (
+    SELECT claim, min_by(outlet, rank) AS outlet, min(rank) AS rank, count(DISTINCT article) AS copies
+    FROM {claims} JOIN outlets USING (rank) GROUP BY claim, lower(outlets.outlet)
+), carriers AS (
+    SELECT claim, sum(copies)::BIGINT AS copies,
+           coalesce(list(outlet ORDER BY rank) FILTER (outlet IS NOT NULL), []) AS names
+    FROM carried GROUP BY claim
+)
+SELECT own.*, coalesce(carriers.copies, 1) AS copies,
+       coalesce(carriers.names, list_filter([internal.outlet(meta, url)], lambda name: name IS NOT NULL)) AS carried_by,
+       len(carried_by) AS outlets
+FROM {rows} own LEFT JOIN {claims} USING (row_id) LEFT JOIN carriers USING (claim)
+"""
+
+
+def with_carriers(views: Views, rows: str) -> str:
+    """SQL for a table or view of negations, with who carried each anywhere in the dataset.
+
+    `rows` must have `row_id`, `meta` and `url`. `copies` counts the articles that have the statement, `outlets` their
+    outlets, and `carried_by` names those, the earliest first. A copy that cut the statement has not carried it.
+    """
+    stories, connection = views.stories, views.connection
+    own = stories.articles(rows_in(connection, rows, stories.negations))
+    is_kin = _is_among(stories.of_articles, stories.of_articles[own])
+    is_kin[-1] = False
+    kin = stories.by_file(is_kin)
+    beside = stories.negations.each(
+        lambda _, index: np.ones(index.rows, np.bool_),
+        (number for number, partner in enumerate(stories.partners) if partner is None or partner in kin),
+    )
+    articles = stories.articles(beside)
+    of_kin, articles = narrowed(beside, is_kin[articles]), articles[is_kin[articles]]
+    claims = as_table(
+        connection, row_id=row_ids(of_kin), claim=stories.claims(of_kin, articles), rank=stories.ranks(articles)
+    )
+    ranks = as_table(connection, row_id=row_ids(kin), rank=stories.ranks(stories.numbers(kin)))
+    return _WITH_CARRIERS.format(rows=rows, claims=claims, kin=ranks, in_files=in_files(kin))
+
+
+def _is_among(hashes: Numbers, wanted: Numbers) -> Mask:
+    """A table of their low bits rules out most, several times faster than `isin`."""
+    low = (1 << (32 * min(len(wanted), 1 << 20) + 4096).bit_length()) - 1
+    table = np.zeros(low + 1, np.bool_)
+    table[wanted & low] = True
+    found: Mask = table[hashes & low]
+    found[found] = np.isin(hashes[found], wanted)
+    return found
