@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -40,25 +41,33 @@ def query(
 ) -> None:
     """Query a dataset with filters, SQL or both."""
     from negfocus_storage.query.answers import ask
+    from negfocus_storage.query.files import repeated_if_rewritten
     from negfocus_storage.query.formats import write_csv, write_json
     from negfocus_storage.query.listing import list_negations
     from negfocus_storage.query.table import write_table
 
-    is_preview = sql is None and output is Format.TABLE
+    is_preview, has_printed = sql is None and output is Format.TABLE, False
     if sql is None:
         names = _default_columns(output, filters.unique) if columns is None else _split(columns)
-        asked = list_negations(dataset, names, filters, _PREVIEW_ROWS if is_preview else None)
+        asking = partial(list_negations, dataset, names, filters, _PREVIEW_ROWS if is_preview else None)
     elif columns is None:
-        asked = ask(dataset, sql, filters)
+        asking = partial(ask, dataset, sql, filters)
     else:
         raise NegfocusError("--columns cannot be given with SQL. Name the columns after SELECT.")
-    try:
-        with ended_by_ctrl_c(), asked as answer:
+
+    def print_answer() -> None:
+        nonlocal has_printed
+        with asking() as answer:
+            has_printed = True
             if output is Format.TABLE:
                 write_table(answer, sys.stdout, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
             else:
                 (write_csv if output is Format.CSV else write_json)(answer, sys.stdout)
             sys.stdout.flush()
+
+    try:
+        with ended_by_ctrl_c():
+            repeated_if_rewritten(print_answer, lambda: not has_printed)
     except BrokenPipeError:
         # The reader has seen enough, as with `| head`. Python flushes once more at exit, which must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

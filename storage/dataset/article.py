@@ -125,10 +125,13 @@ def _field_pairs(old: Article, new: Article) -> list[tuple[object, object]]:
     return [(old_id, new.own_id), (old.title, new.title), (old.url, new.url), (old.published, new.published)]
 
 
+def fields_agree(old: Article, new: Article) -> bool:
+    """No field that both have differs."""
+    return all(None in pair or pair[0] == pair[1] for pair in _field_pairs(old, new))
+
+
 def agrees_with(old: Article, new: Article) -> bool:
-    """The same text, and no field that both have differs."""
-    pairs = _field_pairs(old, new)
-    return old.text_hash == new.text_hash and all(None in pair or pair[0] == pair[1] for pair in pairs)
+    return old.text_hash == new.text_hash and fields_agree(old, new)
 
 
 def adds_to(old: Article, new: Article) -> bool:

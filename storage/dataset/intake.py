@@ -9,7 +9,7 @@ import pyarrow as pa
 from negfocus_storage.dataset.admission import Admission
 from negfocus_storage.dataset.article import Article, Versions
 from negfocus_storage.dataset.batch import Annotated, Batch
-from negfocus_storage.dataset.catalogue import Entry
+from negfocus_storage.dataset.catalogue import KnownArticle
 from negfocus_storage.dataset.options import InputOptions
 from negfocus_storage.dataset.plan import Pending, find_pending, is_outdated, read_records
 from negfocus_storage.dataset.progress import Progress, save_failures, save_records, save_rejects
@@ -25,6 +25,10 @@ WAVE_ARTICLES, WAVE_BYTES = 20_000, 1 << 28
 _MISREAD = (
     "An unchanged input reads differently under these options, so its articles were left as they are. "
     "To change them, name the input: --for FILE:OPTION=VALUE."
+)
+_REFUSED = (
+    "It has changed, and under these options its earlier articles read differently, so none of it was taken. "
+    "Go back to the earlier options, or if these are right, name the input: --for FILE:OPTION=VALUE."
 )
 _DAMAGED = "An article has lost rows to a missing or changed file. It is redone when an input gives it again."
 _OUTDATED = "An article keeps its outdated rows, since no input of this run gave it."
@@ -51,7 +55,7 @@ class Intake:
         tally.counts.update(inputs=len(files), inputs_skipped=len(self._files) - len(self.pending))
         self.to_read = [item.file for item in self.pending if not item.file.error]
         self._inputs = {item.file.source: Progress(item, options) for item in self.pending}  # those not yet done
-        self._unstored: dict[tuple[str, int], Entry] = {}  # by where their text is
+        self._unstored: dict[tuple[str, int], KnownArticle] = {}  # by where their text is
         self._spooled: Counter[str] = Counter()  # how many texts of each spool are still needed
         self.articles_read = 0
 
@@ -66,15 +70,16 @@ class Intake:
         sources |= {reject.source for survey in surveys for reject in survey.rejects}
         inputs = {source: self._inputs[source] for source in sources.union(*(survey.ended for survey in surveys))}
         decided = Admission(self.store, surveys, inputs, self._unstored.values(), self._versions, self._refresh)
-        self._save(decided, inputs)
+        self._tally.failures |= {source: _REFUSED for source, progress in inputs.items() if progress.is_refused}
+        self._save(decided, {source: progress for source, progress in inputs.items() if not progress.is_refused})
 
         self._unstored = {
-            entry.text: entry for entry in (*self._unstored.values(), *decided.for_the_model) if entry.text
+            known.text: known for known in (*self._unstored.values(), *decided.for_the_model) if known.text
         }
         articles: dict[str | None, dict[int, Article]] = defaultdict(dict)
-        for entry in decided.for_the_model:
-            assert entry.text
-            articles[entry.text[0]][entry.text[1]] = entry.article
+        for known in decided.for_the_model:
+            assert known.text
+            articles[known.text[0]][known.text[1]] = known.article
         batches = []
         for survey in surveys:
             if survey.spool and (own := articles[survey.spool]):
@@ -87,9 +92,9 @@ class Intake:
 
     def _save(self, decided: Admission, inputs: dict[str, Progress]) -> None:
         amended: dict[str, list[Article]] = defaultdict(list)
-        for entry in decided.amended:
-            if entry.stored and not entry.text:
-                amended[entry.stored[0]].append(entry.article)
+        for known in decided.amended:
+            if known.stored and not known.text:
+                amended[known.stored[0]].append(known.article)
         run = self.store.run
         when = run.started.timestamp()
         seen = [
@@ -105,30 +110,32 @@ class Intake:
 
     def commit(self, batch: Batch, annotated: Annotated) -> None:
         """Store a batch, but for the articles of which a later version has been admitted since."""
-        entries = self._take(batch)
-        rows: list[dict[str, Any]] = [entry.article.to_row() | annotated.columns[row] for row, entry in entries.items()]
+        taken = self._take(batch)
+        rows: list[dict[str, Any]] = [known.article.to_row() | annotated.columns[row] for row, known in taken.items()]
         tables = {"documents": pa.Table.from_pylist(rows, SCHEMAS["documents"]), "negations": annotated.negations}
         self._tally.add(annotated.tally)
         with self.store.transaction() as (transaction, counts):
-            self.store.articles.write(transaction, tables, {e.article.document_key: e.stored for e in entries.values()})
-            counts.update(map(_outcome, entries.values()))
+            self.store.articles.write(
+                transaction, tables, {one.article.document_key: one.stored for one in taken.values()}
+            )
+            counts.update(map(_outcome, taken.values()))
             counts.update({name: sum(row[name] for row in rows) for name in ("words", "sentences", "negations")})
             counts.update(documents=len(rows), shards=1)
-        waiting = Counter(source for entry in entries.values() for source in entry.waiting)
+        waiting = Counter(source for known in taken.values() for source in known.waiting)
         for source, count in waiting.items():
             self._inputs[source].unstored -= count
         self._settle(waiting)
 
     def fail(self, batch: Batch, reason: str) -> None:
         """Every input that holds one of its articles is tried again by the next run."""
-        for entry in self._take(batch).values():
-            self._tally.failures |= dict.fromkeys(entry.waiting, reason)
+        for known in self._take(batch).values():
+            self._tally.failures |= dict.fromkeys(known.waiting, reason)
 
-    def _take(self, batch: Batch) -> dict[int, Entry]:
+    def _take(self, batch: Batch) -> dict[int, KnownArticle]:
         self._spooled[batch.spool] -= len(batch.articles)
         if not self._spooled[batch.spool]:
             self.store.dataset.remove(batch.spool)
-        return {row: entry for row in batch.articles if (entry := self._unstored.pop((batch.spool, row), None))}
+        return {row: known for row in batch.articles if (known := self._unstored.pop((batch.spool, row), None))}
 
     def _settle(self, sources: Iterable[str]) -> None:
         failed = self._tally.failures
@@ -159,5 +166,5 @@ class Intake:
         return any(record.has_articles for record in read_records(self.store, skipped).values())
 
 
-def _outcome(entry: Entry) -> str:
-    return "added" if not entry.stored else "refreshed" if entry.stored[1] == entry.article.document_key else "replaced"
+def _outcome(known: KnownArticle) -> str:
+    return "added" if not known.stored else "refreshed" if known.stored[1] == known.article.document_key else "replaced"

@@ -24,7 +24,7 @@ _OWN_COLUMNS = {
     FORGOTTEN: {"marks": pa.list_(pa.string()), "fingerprint": pa.string(), "words": pa.int32(), "run_id": pa.string()},
     # The last reading of each input.
     INPUTS: {
-        **dict.fromkeys(("source", "stamp", "options", "login"), pa.string()),
+        **dict.fromkeys(("source", "stamp", "options", "login", "read_with"), pa.string()),
         **dict.fromkeys(("has_articles", "sound", "never_whole"), pa.bool_()),
     },
     # Which articles each input holds, and where.

@@ -27,6 +27,7 @@ class InputRecord:
     sound: bool  # so that an article which it did not give is one that it does not hold
     never_whole: bool  # it has only been seen cut short or damaged, so it may hold anything
     login: str | None  # None if its URL has no secret
+    read_with: str | None = None  # the options that gave its articles, where the last ones read them otherwise
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from heapq import nlargest
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,8 +29,12 @@ class Progress:
         self.options = options.to_json(self.source)
         # Whatever these bytes give at a place is the article that they gave there before, however it is read.
         self.same_bytes = bool(self.record and self.record.has_articles and self.file.stamp == self.record.stamp != "")
-        now, then = json.loads(self.options), json.loads(self.record.options if self.record else self.options)
-        self.changed_options = {name for name in {*now, *then} if now.get(name) != then.get(name)}
+        now, last_options = json.loads(self.options), self.record.options if self.record else self.options
+        self.changed_options = _differing(now, last_options)
+        self._read_with = (self.record and self.record.read_with) or last_options
+        # The options that its articles were not read with, unless they name it.
+        self.untried_options = _differing(now, self._read_with) - {"own", *now.get("own", ())}
+        self.is_refused = False  # it has changed, and those options read held articles as others
         # Whether it is to be read otherwise by options that name it, and by no others.
         self.is_asked_for = bool(self.changed_options and "own" in now and self.changed_options <= {"own", *now["own"]})
         self.is_whole: bool | None = None  # None while more of it is to come
@@ -63,7 +68,13 @@ class Progress:
             sound=self.is_sound,
             never_whole=is_broken and (self.record is None or self.record.never_whole),
             login=self.file.secret_url and login_of(self.file.secret_url),
+            read_with=self._read_with if self.misread or not self.has_articles else None,
         )
+
+
+def _differing(options: dict[str, Any], stored: str) -> set[str]:
+    others = json.loads(stored)
+    return {name for name in {*options, *others} if options.get(name) != others.get(name)}
 
 
 def earlier_places(store: Store, places: Collection[tuple[str, str]]) -> dict[tuple[str, str], list[str]]:

@@ -7,6 +7,7 @@ from negfocus.errors import NegfocusError
 from negfocus_storage.export import FORMATS, Row
 from negfocus_storage.query.answers import answer_to
 from negfocus_storage.query.carriers import with_carriers
+from negfocus_storage.query.files import repeated_if_rewritten
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import NEWEST_FIRST
 from negfocus_storage.query.views import PLACE, open_views
@@ -19,8 +20,12 @@ USING (file_index, document_key, sentence_start)"""
 
 def write_export(dataset: str, format_name: str, out: str, filters: Filters | None = None) -> int:
     """Returns the number of negations."""
+    check_suffix(out, FORMATS[format_name].suffixes, "Or choose another --format.")
+    return repeated_if_rewritten(lambda: _write(dataset, format_name, out, filters))
+
+
+def _write(dataset: str, format_name: str, out: str, filters: Filters | None) -> int:
     chosen = FORMATS[format_name]
-    check_suffix(out, chosen.suffixes, "Or choose another --format.")
     write, count = resolve_name(chosen.writer), 0
     with open_views(dataset, filters, with_documents=False) as views:
         negations = _WHOLE_SENTENCES if chosen.whole_sentences else "internal.kept_negations"

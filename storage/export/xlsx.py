@@ -14,7 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from negfocus.display import glossary
 from negfocus.display.marking import Piece
 from negfocus_storage.export import Row
-from negfocus_storage.query.reading import marked, web_link
+from negfocus_storage.query.marking import marked, web_link
 
 # Excel's own limits. It counts a cell in UTF-16, in which a character may take two places.
 _CELL_CHARACTERS, _MOST_LINKS, _LINK_CHARACTERS, _FIRST_DAY = 32_767 // 2, 65_530, 2_079, datetime.date(1900, 3, 1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 import duckdb
@@ -26,9 +27,13 @@ class Answer:
 
 
 def answer_to(connection: duckdb.DuckDBPyConnection, sql: str, *values: Any) -> Answer:
-    """It must be read before the connection's next statement."""
+    """It must be read before the connection's next statement. Its first rows are fetched, so most errors come here."""
     connection.execute(sql, values)
-    return Answer([name for name, *_ in connection.description], iter(lambda: connection.fetchmany(_BATCH_ROWS), []))
+    columns, batches = (
+        [name for name, *_ in connection.description],
+        iter(lambda: connection.fetchmany(_BATCH_ROWS), []),
+    )
+    return Answer(columns, chain(list(islice(batches, 1)), batches))
 
 
 @contextmanager

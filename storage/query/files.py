@@ -2,12 +2,13 @@
 
 import os
 import resource
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 import fsspec
@@ -16,13 +17,15 @@ from fsspec.implementations.local import LocalFileSystem
 from fsspec.spec import AbstractBufferedFile
 
 from negfocus.errors import NegfocusError
-from negfocus_storage.folder import explained
+from negfocus_storage.folder import Stat, explained
 from negfocus_storage.index.embedded import Read
 from negfocus_storage.schema import SCHEMAS
 
+T = TypeVar("T")
 Listing = dict[str, list[dict[str, Any]]]  # by table, what the store says of each file
 
 _SPARE_DESCRIPTORS = 512
+_TRIES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,21 @@ class File:
         return self.address.startswith("/dev/fd/")
 
 
+class Rewritten(NegfocusError):
+    """A run replaced a file that could not be held open, while a query read it."""
+
+
+def repeated_if_rewritten(query: Callable[[], T], may_repeat: Callable[[], bool] = lambda: True) -> T:
+    for tried in range(1, _TRIES):
+        try:
+            return query()
+        except Rewritten:
+            if not may_repeat():
+                raise
+            time.sleep(0.1 * tried**2)
+    return query()
+
+
 class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
     """Listed files under a protocol of their own, for which DuckDB wants no extension.
 
@@ -49,11 +67,13 @@ class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
     def __init__(self, store: fsspec.AbstractFileSystem, files: dict[str, dict[str, Any]]) -> None:
         super().__init__()
         self._store, self._files, self._fetched = store, files, dict[str, bytes]()
+        self.rewritten: str | None = None  # a file that is no longer as it was listed
 
     def fetch(self, path: str) -> None:
         """From now on it is read from memory, whatever happens to it in the store."""
-        self._fetched[path] = bytes(self._store.cat_file(self._files[path]["name"]))
-        self._files[path] |= {"size": len(self._fetched[path])}
+        with suppress(FileNotFoundError):  # with a range, s3fs makes one request and so gets one version
+            self._fetched[path] = bytes(self._store.cat_file(self._files[path]["name"], start=0, end=1 << 40))
+            self._files[path] |= {"size": len(self._fetched[path])}
 
     def glob(self, path: str, *_: Any, **__: Any) -> list[str]:
         return [self._strip_protocol(path)]
@@ -67,7 +87,25 @@ class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
     def cat_file(self, path: str, start: int | None = None, end: int | None = None, **_: Any) -> bytes:
         if (whole := self._fetched.get(self._strip_protocol(path))) is not None:
             return whole[start:end]
-        return bytes(self._store.cat_file(self.info(path)["name"], start=start, end=end))
+        info = self.info(path)
+        try:
+            with self._store.open(info["name"], cache_type="none", size=info["size"]) as file:
+                file.details = info
+                file.seek(start or 0)
+                content = bytes(file.read(-1 if end is None else end - (start or 0)))
+        except Exception:
+            self._check(info)
+            raise
+        if not getattr(self._store, "local_expiry_check", False):
+            self._check(info)
+        return content
+
+    def _check(self, info: dict[str, Any]) -> None:
+        with suppress(FileNotFoundError):
+            if Stat.of(self._store.info(info["name"])) == Stat.of(info):
+                return
+        self.rewritten = info["name"]
+        raise OSError(f"{info['name']} has changed")
 
     def _open(self, path: str, *_: Any, **__: Any) -> AbstractBufferedFile:
         return AbstractBufferedFile(self, path, cache_type="none")  # reading ahead would fetch unwanted columns
@@ -76,8 +114,10 @@ class _Listed(fsspec.AbstractFileSystem):  # type: ignore[misc]
 @contextmanager
 def attach_files(connection: DuckDBPyConnection, dataset: str) -> Iterator[dict[str, list[File]]]:
     """Each table's files. They are listed once, so that all queries of `connection` see the same rows."""
+    # s3fs then compares the ETag of each answer with that in a file's details, which saves a request.
+    checked = {"local_expiry_check": True} if dataset.startswith(("s3://", "s3a://")) else {}
     try:
-        store, root = fsspec.url_to_fs(dataset, use_listings_cache=False)
+        store, root = fsspec.url_to_fs(dataset, use_listings_cache=False, **checked)
         found = {table: sorted(store.find(f"{root}/{table}", detail=True).items()) for table in SCHEMAS}
     except Exception as error:  # each store's client has errors of its own
         raise NegfocusError(f"{dataset} cannot be listed: {error}. Check the address and your access to it.") from error
@@ -91,7 +131,8 @@ def attach_files(connection: DuckDBPyConnection, dataset: str) -> Iterator[dict[
         with ExitStack() as held:
             yield {table: list(_hold(files, held)) for table, files in listing.items()}
     else:
-        yield _by_listing(connection, store, listing)
+        with _by_listing(connection, store, listing) as files:
+            yield files
 
 
 def _can_hold(count: int) -> bool:
@@ -117,9 +158,10 @@ def _hold(files: list[dict[str, Any]], held: ExitStack) -> Iterator[File]:
             yield File(name, f"/dev/fd/{descriptor}", os.fstat(descriptor).st_size, partial(read, descriptor))
 
 
+@contextmanager
 def _by_listing(
     connection: DuckDBPyConnection, store: fsspec.AbstractFileSystem, listing: Listing
-) -> dict[str, list[File]]:
+) -> Iterator[dict[str, list[File]]]:
     def file(info: dict[str, Any]) -> File:
         path = quote(info["name"]).strip("/")
         return File(info["name"], f"dataset://{path}", listed.info(path)["size"], partial(listed.cat_file, path))
@@ -129,4 +171,9 @@ def _by_listing(
     for files in listing.values():  # a run may be adding to the last written, and an object is read in pieces
         if dated := [info for info in files if "LastModified" in info]:
             listed.fetch(quote(max(dated, key=lambda info: info["LastModified"])["name"]).strip("/"))
-    return {table: list(map(file, files)) for table, files in listing.items()}
+    try:
+        yield {table: list(map(file, files)) for table, files in listing.items()}
+    except Exception as error:
+        if listed.rewritten:
+            raise Rewritten(f"A run rewrote {listed.rewritten} while it was being read. Ask again.") from error
+        raise

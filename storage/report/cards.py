@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from negfocus.display import glossary
 from negfocus_storage.query.formats import without_controls
-from negfocus_storage.query.reading import marked, web_link
+from negfocus_storage.query.marking import marked, web_link
 from negfocus_storage.urls import public_name
 
 Card = dict[str, Any]

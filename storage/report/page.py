@@ -10,10 +10,11 @@ import fsspec
 from markupsafe import Markup
 
 from negfocus.display.html import templates
+from negfocus_storage.query.files import repeated_if_rewritten
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.views import open_views
 from negfocus_storage.report.cards import as_json, cards_of, count_carriers
-from negfocus_storage.report.summary import MOST_BARS, summarise
+from negfocus_storage.report.summary import MOST_BARS, Summary, summarise
 from negfocus_storage.report.timeline import timeline
 from negfocus_storage.saving import check_suffix, saving
 from negfocus_storage.urls import scrub
@@ -28,8 +29,12 @@ def write_report(
     """Returns how many negations the page holds, and how many the filters keep."""
     check_suffix(out, (".html", ".htm"), _ADVICE)
     filters = filters or Filters()
-    with open_views(dataset, filters) as views:
-        summary = summarise(views, by)
+
+    def summarised() -> Summary:
+        with open_views(dataset, filters) as views:
+            return summarise(views, by)
+
+    summary = repeated_if_rewritten(summarised)
     cards = cards_of(summary.sample)
     carriers = count_carriers(cards, folded=filters.unique)
     script = (files(_PACKAGE) / "templates" / "report.js").read_text(encoding="utf-8")

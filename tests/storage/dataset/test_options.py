@@ -39,6 +39,43 @@ def test_a_wrong_option_changes_nothing_stored(first_night, news, out, option, m
         assert stored(out, *TABLES) == first_night
 
 
+@pytest.mark.parametrize("seen_unchanged", [False, True])
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [
+        ({"text_field": "summary"}, "id"),
+        ({"text_field": "summary"}, "number"),
+        ({"encoding": "cp1252"}, "id"),
+        ({"id_field": "desk"}, "id"),
+    ],
+)
+def test_a_wrong_option_takes_nothing_from_a_file_that_has_grown(news, out, option, name, seen_unchanged):
+    records = [{name: n, "text": f"{text_of(n)} It won’t.", "summary": text_of(-n), "desk": f"d{n}"} for n in (1, 2, 3)]
+    night(save(news / "a.jsonl", records[:2]), out)
+    before = stored(out)
+    if seen_unchanged:
+        night(news, out, **option)
+    save(news / "a.jsonl", records)
+    for _ in range(2):
+        [reason] = night(news, out, **option, prune=True).failures.values()
+        assert "--for FILE:OPTION=VALUE" in reason and stored(out) == before
+    tally = night(news, out)
+    assert (tally.counts["added"], tally.counts["replaced"], tally.failures, rows(out, "rejects")) == (1, 0, {}, [])
+
+
+@pytest.mark.parametrize("numbers", [(0, 1, 2), (2, 3)])
+def test_a_feed_may_rename_its_text_field(news, out, numbers):
+    night(save(news / "a.jsonl", stories(range(2))), out)
+    night(save(news / "a.jsonl", [{"id": f"s{n}", "story": text_of(n)} for n in numbers]), out, text_field="story")
+    assert held(out) == ids({0, 1, *numbers})
+
+
+def test_a_refused_option_is_taken_once_it_names_the_input(news, out):
+    night(save(news / "a.jsonl", [{"text": text_of(1)}]), out)
+    assert night(save(news / "a.jsonl", [{"story": text_of(2)}]), out, text_field="story").failures
+    assert night(news, out, per_input={"a.jsonl": {"text_field": "story"}}).counts["added"] == 1
+
+
 def test_a_wrong_id_field_doubles_nothing_in_a_file_that_has_grown(news, out):
     night(save(news / "a.jsonl", stories(range(3))), out)
     assert night(save(news / "a.jsonl", stories(range(4))), out, id_field="di").counts["inferred"] == 1

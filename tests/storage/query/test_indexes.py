@@ -1,206 +1,225 @@
-"""Queries through the indexes give what a plain scan of the rows gives."""
+"""Queries give what a plain scan of the rows gives, whatever has become of the indexes. Set SEEDS to try more."""
 
 import os
 import random
-import re
 import resource
+import shutil
 from dataclasses import replace
 from datetime import date
 
+import fsspec
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from typer.testing import CliRunner
 
-from negfocus.errors import NegfocusError
+from negfocus_flows.cli import app
 from negfocus_storage import parquet
 from negfocus_storage.dataset.forgetting import forget
+from negfocus_storage.dataset.layout import PAIR
+from negfocus_storage.dataset.parts import FULL_ROWS
 from negfocus_storage.index import sections
-from negfocus_storage.index.embedded import MARK
+from negfocus_storage.index.embedded import MARK, with_index
+from negfocus_storage.query import views
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import list_negations
 from negfocus_storage.query.views import open_views
-from tests.handmade import BRIDGE, NEWS, write_dataset, write_table
-from tests.nights import night, save, stories, story, text_of
+from negfocus_storage.schema import SCHEMAS
+from tests.handmade import BRIDGE, write_dataset, write_table
+from tests.nights import killed_at, night, save, stories, story, text_of
+from tests.running import ROOT
+from tests.storage.query.plain_scan import plain_scan
 
-WORDS = ["bank", "Bank", "banker", "banks,", "central", "the", "won't", "U.K.", "5%", "mayor", "x"]
-SOUGHT = ["bank", "bank*", "b*", "central", "won't", "won", "u.k.", "5%", "the", "zebra", "x"]
+SEEDS = range(int(os.environ.get("SEEDS", 2)))
+WORDS = ["bank", "Bank", "banker", "banks,", "central", "the", "won't", "U.K.", "5%", "mayor", "x", "é"]
+SOUGHT = ["bank", "bank*", "b*", "central", "won't", "won", "u.k.", "5%", "the", "the", "not", "zebra", "x"]
 DAYS = [date(2026, 3, day) for day in range(1, 6)]
 
 
+@pytest.fixture(autouse=True)
+def _small_blocks(monkeypatch):
+    monkeypatch.setattr(sections, "_BLOCK_PLACES", 16)
+    monkeypatch.setattr(parquet, "_PAGE_ROWS", 8)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+def random_meta(chance):
+    return {chance.choice(["outlet", "Publication"]): chance.choice("XYZ"), "Desk": chance.choice(["a", "A; b"])}
+
+
 def random_dataset(folder, chance):
-    """Each table's rows, in the order of the files. Some files are saved anew by another program, without an index."""
+    """One article in ten has its negations stored and nothing else, as a crash leaves it."""
 
     def text(most):
         return " ".join(chance.choices(WORDS, k=chance.randint(1, most)))
 
     statements = [(f"{number} {text(7)}", chance.choice(["pay", "sell"])) for number in range(12)]
-    tables = {"documents": [], "negations": []}
     write_dataset(folder, [])
-    for part in range(5):
-        own = {"documents": [], "negations": []}
-        for number in range(chance.choice([0, 3, 25, 25])):
-            meta = {
-                chance.choice(["outlet", "Publication"]): chance.choice("XYZ"),
-                "Desk": chance.choice(["a", "A; b"]),
-            }
+    for part, size in enumerate(chance.sample([0, 3, 25, 25, 40], 5)):
+        documents, negations = [], []
+        for number in range(size):
             article = {
                 "document_key": f"{part}-{number}",
                 "published": chance.choice([None, *DAYS[part : part + 2]]),
-                "meta": chance.choice([meta, meta, None]),
+                "meta": random_meta(chance) if chance.random() < 0.7 else None,
                 "url": "https://www.x/1",
                 "run_id": chance.choice(["r1", "other"]),
             }
-            own["documents"].append(article | {"story": chance.choice([None, *"abcdefgh"])})
+            documents += [article | {"story": chance.choice([None, *"abcdefgh"])}] * (chance.random() < 0.9)
             for sentence, verb in chance.sample(statements, chance.randint(0, 4)):
-                row = replace(
-                    BRIDGE, sentence=sentence, verb_lemma=verb, speaker=chance.choice([None, text(3)])
-                ).to_row()
-                row |= {"subject": text(2), "mood": chance.choice(["assert", "question"])}
-                own["negations"].append(row | article | {"negation_id": f"{part}-{len(own['negations'])}"})
-        for table, rows in own.items():
-            write_table(folder, table, rows, f"part-{part:06}")
-            tables[table] += rows
-            if chance.random() < 0.3:
-                pq.write_table(pq.read_table(path := folder / table / f"part-{part:06}.parquet"), path)
-    return tables
+                row = replace(BRIDGE, sentence=sentence, verb_lemma=verb, subject=text(2)).to_row()
+                row |= {"speaker": chance.choice([None, text(3)]), "mood": chance.choice(["assert", "question"])}
+                negations.append(row | article | {"negation_id": f"{part}-{len(negations)}"})
+        write_table(folder, "documents", documents, f"part-{part:06}")
+        write_table(folder, "negations", negations, f"part-{part:06}")
 
 
-def random_filters(chance):
+def files_of(folder):
+    return [path for table in PAIR for path in sorted((folder / table).iterdir())]
+
+
+def spoil_indexes(folder, chance):
+    """Some files are saved anew by another program, and some have bytes of their index overwritten."""
+    for path in files_of(folder):
+        content, lot = bytearray(path.read_bytes()), chance.random()
+        if lot < 0.25:
+            pq.write_table(pq.read_table(path), path)
+        elif lot < 0.6:
+            group = pq.read_metadata(path).row_group(0)
+            start = 4 + sum(group.column(number).total_compressed_size for number in range(group.num_columns))
+            for place in chance.sample(range(start, content.rindex(MARK) + len(MARK)), chance.choice([1, 5, 50])):
+                content[place] ^= chance.randint(1, 255)
+            path.write_bytes(content)
+
+
+def random_filters(chance, with_fields=True):
     def phrase():
         return " ".join(chance.choices(SOUGHT, k=chance.choice([1, 1, 2])))
 
+    fields = ["outlet=x", "outlet=Y", "desk=B", "desk=a; b", "desk=a"]
     every = {
-        "searches": [f'"{phrase()}" {chance.choice(["", *SOUGHT])}' for _ in range(chance.randint(1, 2))],
+        "searches": [f'"{phrase()}" {chance.choice(["", *SOUGHT])}' for _ in range(chance.randint(1, 3))],
         "speakers": [phrase(), phrase()],
         "subject": phrase(),
-        "where": chance.sample(["outlet=x", "outlet=Y", "desk=B", "desk=a; b", "desk=a"], chance.randint(1, 2)),
+        "where": chance.sample(fields, chance.randint(1, 2) * with_fields),
         "moods": ["assert"],
         "since": DAYS[1],
         "until": DAYS[3],
         "new_since": "last",
     }
-    return Filters(**dict(chance.sample(list(every.items()), chance.randint(0, 3))), unique=chance.random() < 0.6)
+    chosen = dict(chance.sample(list(every.items()), chance.randint(0, 3)))
+    return Filters(**chance.choice([{}, {"searches": ["the", "b*"]}]) | chosen, unique=chance.random() < 0.6)
 
 
-def has(text, phrase):
-    pattern = re.escape(phrase).replace(r"\*", r"\w*")
-    return re.search(rf"(?<!\w){pattern}(?!\w)", text or "", re.IGNORECASE)
+def check(folder, filters, limit=None, address=None):
+    keys, negations = plain_scan(folder, filters)
+    with open_views(address or str(folder), filters) as opened:
+        assert {key for (key,) in opened.execute("SELECT document_key FROM documents").fetchall()} == keys, filters
+    with list_negations(address or str(folder), ["negation_id", "copies", "carried_by"], filters, limit) as answer:
+        found = [(row["negation_id"], (row["copies"], row["carried_by"].lower())) for row in answer.records()]
+    assert len(set(found)) == len(found) == len(list(negations)[:limit]), filters
+    assert set(found) <= negations.items(), filters
 
 
-def field(row, name):
-    fields = {key.lower(): value for key, value in (row["meta"] or {}).items()}
-    return fields.get(name, fields.get("publication", "x") if name == "outlet" else "")
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_filters_keep_what_a_plain_scan_keeps(tmp_path, seed):
+    random_dataset(tmp_path, chance := random.Random(seed))
+    spoil_indexes(tmp_path, chance)
+    for _ in range(8):
+        check(tmp_path, random_filters(chance), chance.choice([None, None, 5]))
 
 
-def plain_scan(tables, filters):
-    """The keys of the documents, and the negations' ids, each with the outlets that carried it."""
-
-    def article_passes(row):
-        return (
-            all(
-                any(f"; {v}; ".lower() in f"; {field(row, n)}; ".lower() for v in own)
-                for n, own in filters.fields.items()
-            )
-            and (not filters.since or (row["published"] or date.min) >= filters.since)
-            and (not filters.until or (row["published"] or date.max) <= filters.until)
-            and (not filters.new_since or row["run_id"] == "r1")
-        )
-
-    def passes(row):
-        searches = [[part.strip() for part in search.split('"') if part.strip()] for search in filters.searches]
-        return (
-            (not searches or any(all(has(row["sentence"], phrase) for phrase in own) for own in searches))
-            and (not filters.speakers or any(has(row["speaker"], name) for name in filters.speakers))
-            and (not filters.subject or has(row["subject"], filters.subject))
-            and (not filters.moods or row["mood"] in filters.moods)
-        )
-
-    def earliest(rows, group):
-        firsts = {}
-        return [row for row in rows if firsts.setdefault(group(row), row["document_key"]) == row["document_key"]]
-
-    def story_of(row):
-        return told[row["document_key"]] or row["document_key"]
-
-    def claim(row):
-        return story_of(row), row["sentence"]
-
-    every = {name: sorted(rows, key=lambda row: row["published"] or date.max) for name, rows in tables.items()}
-    told = {row["document_key"]: row["story"] for row in every["documents"]}
-    documents = list(filter(article_passes, every["documents"]))
-    negations = list(filter(passes, filter(article_passes, every["negations"])))
-    keys = {row["document_key"] for row in (earliest(documents, story_of) if filters.unique else documents)}
-    if filters.unique and (filters.searches or filters.speakers or filters.subject):
-        negations = earliest(negations, claim)
-    else:
-        negations = [row for row in negations if row["document_key"] in keys]
-    carried = {}
-    for row in every["negations"]:
-        carried.setdefault(claim(row), []).append(field(row, "outlet").lower())
-    outlets = {one: (len(own), "; ".join(dict.fromkeys(own))) for one, own in carried.items()}
-    return keys, {row["negation_id"]: outlets[claim(row)] for row in negations}
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_so_they_do_on_s3(tmp_path, s3, seed):
+    random_dataset(tmp_path, chance := random.Random(seed))
+    spoil_indexes(tmp_path, chance)
+    fsspec.filesystem("s3").put(str(tmp_path), address := f"{s3}/plain-{seed}", recursive=True)
+    check(tmp_path, replace(random_filters(chance), searches=["the"], unique=True), address=address)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 4))))
-def test_any_filters_keep_what_a_plain_scan_keeps(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(sections, "_BLOCK_PLACES", 16)
-    monkeypatch.setattr(parquet, "_PAGE_ROWS", 8)
-    chance = random.Random(seed)
-    tables = random_dataset(tmp_path, chance)
-    for filters in (random_filters(chance) for _ in range(10)):
-        keys, negations = plain_scan(tables, filters)
-        with open_views(str(tmp_path), filters) as views:
-            assert {key for (key,) in views.execute("SELECT document_key FROM documents").fetchall()} == keys, filters
-        limit = chance.choice([None, None, 5])
-        with list_negations(str(tmp_path), ["negation_id", "copies", "carried_by"], filters, limit) as answer:
-            found = [(row["negation_id"], (row["copies"], row["carried_by"].lower())) for row in answer.records()]
-        assert len(set(found)) == len(found) == len(list(negations)[:limit]), filters
-        assert set(found) <= negations.items(), filters
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_so_they_do_after_migration_edits_removal_and_crashes(tmp_path, monkeypatch, seed):
+    monkeypatch.setitem(FULL_ROWS, "documents", 8)
+    chance, out = random.Random(seed), shutil.copytree(ROOT / "tests/format-1", tmp_path / "out")
+    fields = [random_meta(chance) | {"date": str(chance.choice(DAYS))} for _ in range(16)]
+    check(out, random_filters(chance, with_fields=False))
+    for number in range(5):
+        records = [
+            {"id": f"s{one}", "text": text_of(one % 5, chance.randint(0, number), sentences=10)} | fields[one]
+            for one in chance.sample(range(16), 10)
+        ]
+        with killed_at(chance.randrange(40)):
+            night(save(tmp_path / "a.jsonl", records), out, prune=number == 3, shard_bytes=2000)
+            forget(str(out), doc_ids=[records[0]["id"]])
+        check(out, random_filters(chance, with_fields=False))
+    night(tmp_path / "a.jsonl", out)
+    check(out, random_filters(chance))
+    assert all(MARK in path.read_bytes() for path in files_of(out))
+
+
+def test_copies_fold_in_tables_that_were_cut_into_other_files(tmp_path):
+    random_dataset(tmp_path, random.Random(0))
+    rows = pa.concat_tables(map(pq.read_table, paths := sorted((tmp_path / "negations").iterdir())))
+    for number, path in enumerate(paths):
+        pq.write_table(rows.take(list(range(number, len(rows), len(paths)))), path)
+    for filters in (Filters(unique=True), Filters(searches=["b*"], unique=True)):
+        with open_views(str(tmp_path), filters) as opened:
+            found = {one for (one,) in opened.execute("SELECT negation_id FROM negations").fetchall()}
+        assert found == plain_scan(tmp_path, filters)[1].keys()
 
 
 def found_in(out, word):
-    with open_views(str(out), Filters(searches=[word])) as views:
-        return [doc_id for (doc_id,) in views.execute("SELECT doc_id FROM negations ORDER BY 1").fetchall()]
+    with open_views(str(out), Filters(searches=[word])) as opened:
+        return [doc_id for (doc_id,) in opened.execute("SELECT doc_id FROM negations ORDER BY 1").fetchall()]
 
 
-@pytest.mark.parametrize("how", ["forget", "prune", "edit"])
-def test_the_index_follows_the_rows(tmp_path, how):
-    news, out = tmp_path / "a.jsonl", tmp_path / "out"
-    secret = story(1, text=f"Aardvark will not pay. {text_of(1)}")
-    night(save(news, [secret]), out)
-    night(save(news, [secret, *stories([2])]), out)
-    night(news, out, model="other", refresh=True)
-    file = out / "negations" / "part-000000.parquet"
+def test_a_forgotten_article_leaves_no_word_in_the_index(tmp_path):
+    records = [story(1, text=f"Aardvark will not pay. {text_of(1)}"), story(2)]
+    night(save(tmp_path / "a.jsonl", records), out := tmp_path / "out")
     assert found_in(out, "aardvark") == ["s1"]
-    assert all(mark in file.read_bytes() for mark in (MARK, b"aardvark"))
-
-    if how == "forget":
-        forget(str(out), doc_ids=["s1"])
-    else:
-        night(save(news, stories([1, 2] if how == "edit" else [2])), out, prune=how == "prune")
-    assert found_in(out, "aardvark") == []
-    assert found_in(out, "not") == (["s1", "s2"] if how == "edit" else ["s2"])
-    assert not any(b"aardvark" in path.read_bytes().lower() for path in out.rglob("*") if path.is_file())
+    file = out / "negations" / "part-000000.parquet"
+    forget(str(out), doc_ids=["s1"])
+    assert file.read_bytes() == with_index(
+        parquet.to_parquet(pq.read_table(file).cast(SCHEMAS["negations"])), "negations"
+    )
+    assert found_in(out, "not") == ["s2"]
 
 
-def test_a_query_keeps_its_rows_while_a_run_replaces_their_files(tmp_path):
-    night(save(tmp_path / "a.jsonl", stories(range(9))), out := tmp_path / "out")
-    with open_views(str(out), Filters(searches=["not"], unique=True)) as views:
-        forget(str(out), doc_ids=["s0", "s4"])
-        assert views.execute("SELECT count(*) FROM negations JOIN documents USING (document_key)").fetchall() == [(9,)]
+def test_a_run_replaces_an_index_that_is_lost_or_damaged(tmp_path, monkeypatch):
+    night(save(tmp_path / "a.jsonl", stories(range(3))), out := tmp_path / "out")
+    negations, documents = files_of(out)
+    negations.write_bytes(negations.read_bytes().replace(b'"sections"', b"\0" * 10))
+    pq.write_table(pq.read_table(documents), documents)
+    night(tmp_path / "a.jsonl", out)
+    monkeypatch.delattr(sections, "make_section")
+    check(out, Filters(searches=["not"], unique=True))
 
 
-def test_more_files_than_can_be_open_are_read_all_the_same(tmp_path, monkeypatch):
+@pytest.fixture(params=["disk", "more files than can be open", "s3"])
+def rewritten(request, tmp_path, monkeypatch):
+    """A dataset of nine articles, from which two are forgotten just after a query has listed its files."""
+
     def refuse(*_):
         raise ValueError
 
-    monkeypatch.setattr(resource, "getrlimit", lambda _: (4, 4))
-    monkeypatch.setattr(resource, "setrlimit", refuse)
-    assert found_in(write_dataset(tmp_path / "it's [new]", NEWS), "bridge") == ["1", "1"]
+    def narrow_after_a_rewrite(*arguments):
+        monkeypatch.setattr(views, "_narrow", narrow)
+        forget(out, doc_ids=["s0", "s1"])
+        narrow(*arguments)
+
+    out = f"{request.getfixturevalue('s3')}/{tmp_path.name}" if request.param == "s3" else str(tmp_path / "it's [new]")
+    if "open" in request.param:
+        monkeypatch.setattr(resource, "getrlimit", lambda _: (4, 4))
+        monkeypatch.setattr(resource, "setrlimit", refuse)
+    monkeypatch.setitem(FULL_ROWS, "documents", 4)
+    for name, numbers in {"a": range(5), "b": range(5, 9)}.items():
+        night(save(tmp_path / f"{name}.jsonl", stories(numbers)), out)
+    narrow = views._narrow
+    monkeypatch.setattr(views, "_narrow", narrow_after_a_rewrite)
+    return out
 
 
-def test_a_damaged_index_is_named(tmp_path):
-    file = tmp_path / "negations" / "part-000000.parquet"
-    write_dataset(tmp_path, NEWS)
-    file.write_bytes(file.read_bytes().replace(b'"sections"', b"\0" * 10))
-    with pytest.raises(NegfocusError, match=r"part-000000\.parquet cannot be read"):
-        found_in(tmp_path, "bridge")
+def test_a_query_sees_the_old_rows_or_the_new_when_a_run_rewrites_their_files(rewritten):
+    sql = "SELECT count(sentence) AS rows FROM negations JOIN documents USING (document_key)"
+    result = CliRunner().invoke(app, ["query", rewritten, sql, "--search", "not", "--unique", "--format", "csv"])
+    assert result.stdout.split() in (["rows", "9"], ["rows", "7"]), result.exception
