@@ -54,7 +54,7 @@ def _hashes(texts: pa.Array) -> NDArray[np.uint64]:
     padded = np.array(texts.fill_null("").cast(pa.binary()).to_pylist(), "S")
     width = padded.itemsize // 8 + 1
     eights = padded.astype(f"S{8 * width}").view("<u8").reshape(-1, width)
-    for factor in (np.arange(1, 2 * width, 2, np.uint64) * _ODD, _ODD, _ODD):
+    for factor in (np.arange(1, 2 * width, 2, dtype=np.uint64) * _ODD, _ODD, _ODD):
         eights = eights * factor
         eights ^= eights >> np.uint64(31)
     hashes: NDArray[np.uint64] = eights.sum(axis=1, dtype=np.uint64)

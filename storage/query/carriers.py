@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from negfocus_storage.index.embedded import Mask
+from negfocus_storage.query.hashes import are_among
 from negfocus_storage.query.row_ids import as_table, in_files, row_ids, rows_in
-from negfocus_storage.query.stories import Numbers, narrowed
+from negfocus_storage.query.stories import narrowed
 from negfocus_storage.query.views import Views
 
 _WITH_CARRIERS = """
@@ -34,7 +34,7 @@ def with_carriers(views: Views, rows: str) -> str:
     """
     stories, connection = views.stories, views.connection
     own = stories.articles(rows_in(connection, rows, stories.negations))
-    is_kin = _is_among(stories.of_articles, stories.of_articles[own])
+    is_kin = are_among(stories.of_articles, stories.of_articles[own])
     is_kin[-1] = False
     kin = stories.by_file(is_kin)
     beside = stories.negations.each(
@@ -48,13 +48,3 @@ def with_carriers(views: Views, rows: str) -> str:
     )
     ranks = as_table(connection, row_id=row_ids(kin), rank=stories.ranks(stories.numbers(kin)))
     return _WITH_CARRIERS.format(rows=rows, claims=claims, kin=ranks, in_files=in_files(kin))
-
-
-def _is_among(hashes: Numbers, wanted: Numbers) -> Mask:
-    """A table of their low bits rules out most, several times faster than `isin`."""
-    low = (1 << (32 * min(len(wanted), 1 << 20) + 4096).bit_length()) - 1
-    table = np.zeros(low + 1, np.bool_)
-    table[wanted & low] = True
-    found: Mask = table[hashes & low]
-    found[found] = np.isin(hashes[found], wanted)
-    return found

@@ -7,6 +7,7 @@ import numpy as np
 
 from negfocus_storage.index.embedded import Index, Mask
 from negfocus_storage.index.fields import field_phrase
+from negfocus_storage.index.words import Phrase
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.indexes import Chosen, Indexes
 
@@ -14,7 +15,7 @@ from negfocus_storage.query.indexes import Chosen, Indexes
 def choose_rows(indexes: Indexes, filters: Filters, runs: Sequence[str] | None) -> Chosen:
     """`runs` are those that count as new."""
     first, last = (filters.since or datetime.date.min).toordinal(), (filters.until or datetime.date.max).toordinal()
-    sought = [] if runs is None else [("run", [[(run,)] for run in runs])]
+    sought: list[tuple[str, list[list[Phrase]]]] = [] if runs is None else [("run", [[(run,)] for run in runs])]
     sought += [("fields", [[field_phrase(name, one)] for one in values]) for name, values in filters.fields.items()]
 
     def choose(_: int, index: Index) -> Mask | None:

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from negfocus_storage.query.hashes import Numbers, joined
 from negfocus_storage.query.indexes import Chosen, Indexes
-from negfocus_storage.query.stories import Numbers, joined
 
 ROW_ID = "(file_index::BIGINT << 32) + file_row_number"
 

@@ -1,6 +1,5 @@
 """Folds wire copies. The articles of one story share `documents.story`."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negfocus_storage.index.embedded import Index, Mask
+from negfocus_storage.query.hashes import Numbers, are_lowest, joined, looked_up
 from negfocus_storage.query.indexes import Chosen, Indexes
-
-Numbers = NDArray[np.int64]
 
 
 class Stories:
@@ -40,7 +38,7 @@ class Stories:
 
     def _section(self, name: str, kind: type) -> NDArray[Any]:
         starts = self._starts
-        whole = np.zeros(starts[-1] + 1, kind)  # the last stands for number -1
+        whole: NDArray[Any] = np.zeros(starts[-1] + 1, kind)  # the last stands for number -1
         self.documents.each(lambda one, index: np.copyto(whole[starts[one] : starts[one + 1]], index.numbers(name)))
         return whole
 
@@ -60,10 +58,13 @@ class Stories:
 
         def in_file(number: int, index: Index) -> Numbers:
             keys, own = index.numbers("keys"), index.numbers("key")[negations[number]]
-            keys, own = (keys[own], slice(None)) if len(own) < len(keys) else (keys, own)  # whichever are fewer
+            if are_few := len(own) < len(keys):
+                keys = keys[own]
             partner = self.partners[number]
-            found = np.full(len(keys), -1) if partner is None else _looked_up(keys, *self._keys_in(partner))
-            return (found if found.min(initial=0) >= 0 else _looked_up(keys, *self._every_key))[own]
+            found = np.full(len(keys), -1) if partner is None else looked_up(keys, *self._keys_in(partner))
+            if found.min(initial=0) < 0:
+                found = looked_up(keys, *self._every_key)
+            return found if are_few else found.take(own)
 
         _ = self._starts
         return joined(self.negations.each(in_file, negations).values())
@@ -77,7 +78,7 @@ class Stories:
         """For a dataset that another program has cut into other files."""
         by_file = self.documents.each(lambda number, _: self._keys_in(number)).values()
         keys, articles = map(np.concatenate, zip(*by_file, strict=True))
-        return keys[order := _sorting(keys)], articles[order]
+        return keys[order := np.argsort(keys)], articles[order]
 
     def claims(self, negations: Chosen, articles: Numbers) -> Numbers:
         """For each chosen negation, a hash that its copies share: that of its story and its statement."""
@@ -86,12 +87,12 @@ class Stories:
 
     def earliest_articles(self, documents: Chosen) -> Chosen:
         articles = self.numbers(documents)
-        return narrowed(documents, _are_lowest(self.ranks(articles), self.of_articles[articles]))
+        return narrowed(documents, are_lowest(self.ranks(articles), self.of_articles[articles]))
 
     def earliest_statements(self, negations: Chosen) -> Chosen:
         """A negation of a later copy stays if no earlier one has it."""
         articles = self.articles(negations)
-        return narrowed(negations, _are_lowest(self.ranks(articles), self.claims(negations, articles)))
+        return narrowed(negations, are_lowest(self.ranks(articles), self.claims(negations, articles)))
 
     def without_copies(self, negations: Chosen, documents: Chosen, earliest: Chosen) -> Chosen:
         """The negations but for those of chosen documents that are not among the earliest."""
@@ -99,10 +100,6 @@ class Stories:
         for number, mask in documents.items():
             is_copy[self._starts[number] : self._starts[number + 1]] = mask & ~earliest.get(number, np.False_)
         return narrowed(negations, ~is_copy[self.articles(negations)])
-
-
-def joined(arrays: Iterable[NDArray[Any]]) -> Numbers:
-    return np.concatenate([np.empty(0, np.int64), *arrays], dtype=np.int64, casting="unsafe")
 
 
 def narrowed(chosen: Chosen, stays: Mask) -> Chosen:
@@ -113,31 +110,3 @@ def narrowed(chosen: Chosen, stays: Mask) -> Chosen:
             kept[number] = mask.copy()
             kept[number][mask] = own
     return kept
-
-
-def _looked_up(wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: Numbers) -> Numbers:
-    if not len(keys):
-        return np.full(len(wanted), -1)
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], -1)
-
-
-def _sorting(hashes: NDArray[Any]) -> Numbers:
-    """As `argsort`, in a third of the time: a sort with each one's place in its low bits leaves little to put right."""
-    low = (1 << len(hashes).bit_length()) - 1
-    order = hashes | low
-    order -= np.arange(low, low - len(hashes), -1, hashes.dtype)
-    order.sort()
-    order &= low
-    places: Numbers = order.view(np.int64)
-    return places[np.argsort(hashes[places], kind="stable")]
-
-
-def _are_lowest(ranks: Numbers, groups: Numbers) -> Mask:
-    order = _sorting(groups)
-    groups, ranks = groups[order], ranks[order]
-    starts = np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
-    lowest = np.repeat(np.minimum.reduceat(ranks, starts), np.diff(starts, append=len(order)))
-    stays = np.ones(len(order), np.bool_)
-    stays[order[ranks > lowest]] = False
-    return stays
