@@ -14,18 +14,19 @@ from negfocus.training.operators import operator
 MIDDLE = 128  # of the 256 steps, the one that stands for zero
 _GELU_FLOOR = 0.171  # no GELU is further below zero
 _GELU_ZERO = 16
+_APART = 2
 
 
 class IntegerLinear(nn.Module):
     """A linear layer whose input has a fixed scale for each channel, as `find_damping` gives them."""
 
-    def __init__(self, linear: nn.Linear, damping: Tensor | None) -> None:
+    def __init__(self, linear: nn.Linear, damping: Tensor) -> None:
         super().__init__()
         self.bias: Tensor | None = linear.bias
         self.width = linear.out_features
         self.register_buffer("weight" + INTEGERS, torch.zeros_like(linear.weight.T, dtype=torch.int8))
         self.register_buffer("weight" + SCALE, torch.zeros(self.width))
-        self.register_buffer("weight" + DAMPING, None if damping is None else damping.clone())
+        self.register_buffer("weight" + DAMPING, damping.clone())
 
     def forward(self, inputs: Tensor) -> Tensor:
         return self.product(self.quantise(inputs), MIDDLE, self.bias)
@@ -41,10 +42,15 @@ class IntegerLinear(nn.Module):
 
 
 class RowLinear(IntegerLinear):
-    """Each word piece gets a scale of its own. That is slower, but a GELU's peaks differ too much to share one."""
+    """Each word piece gets a scale of its own. That is slower, but a GELU's peaks differ too much to share one.
+
+    A few inputs meet a weight so large that the rest of its row would round to nothing, so theirs stay floats.
+    """
 
     def __init__(self, linear: nn.Linear, after_gelu: bool = False) -> None:
-        super().__init__(linear, None)
+        apart = linear.weight.abs().amax(dim=0).topk(_APART).indices
+        super().__init__(linear, torch.ones(linear.in_features).index_fill(0, apart, torch.inf))
+        self.weight, self.apart = linear.weight, apart
         self.zero, self.floor = (_GELU_ZERO, _GELU_FLOOR) if after_gelu else (MIDDLE, 1e-6)
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -52,9 +58,9 @@ class RowLinear(IntegerLinear):
         peaks = (rows.abs() if self.zero == MIDDLE else rows).amax(dim=1)
         scales = (peaks / (255 - self.zero)).clamp(min=self.floor / self.zero)
         zeros = _byte(self.zero).expand_as(scales)
-        rows = operator("QuantizeLinear", rows, scales, zeros, shape=rows.shape, dtype=torch.uint8, axis_i=0)
-        outputs = self.product(rows, self.zero, None) * scales[:, None]
-        outputs = outputs if self.bias is None else outputs + self.bias
+        integers = operator("QuantizeLinear", rows, scales, zeros, shape=rows.shape, dtype=torch.uint8, axis_i=0)
+        floats = nn.functional.linear(rows[:, self.apart], self.weight[:, self.apart], self.bias)
+        outputs = self.product(integers, self.zero, None) * scales[:, None] + floats
         return outputs.reshape(inputs.shape[0], -1, self.width)
 
 
