@@ -1,4 +1,4 @@
-"""negfocus beside its encoder alone, the paper's stack and parser rules, on the same articles and the same cores.
+"""negfocus beside the machine's limit, the paper's stack and parser rules, on the same articles and the same cores.
 
 ARTICLES has an article a line, with its text under `text`. Without it, the package's written sentences stand in,
 which all hold a negation and so say nothing of words a second in news. docs/performance.md gives the method.
@@ -16,9 +16,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import pyarrow.parquet as pq
 from commands import Measured, annotate, explain_seconds
 from dask.system import CPU_COUNT
-from limit import encoder_alone
+from limit import pieces_per_second
 
 from negfocus.corpora import PACKAGED
 from negfocus.corpora.labels import read_labels
@@ -26,12 +27,13 @@ from negfocus.corpora.lines import read_records
 from negfocus.errors import NegfocusError
 from negfocus.scoring.negations import MEASURES, score_model
 from negfocus.text.cues import may_negate
-from negfocus.text.passages import passage_of
 from negfocus.text.sentences import split_sentences
+from negfocus.text.words import split_words
 from negfocus_storage.registry import ModelRef, Registry
 
 ROOT = Path(__file__).parents[1]
 _SENTENCES = 4  # in a stand-in article
+_ONE_SENTENCE = ["The ferry did not sail."]
 _CUE = re.compile(r"( ?)(\S*(?:not|n['’]t|never|nor|neither|longer)\b\S*)( ?)", re.IGNORECASE)
 
 
@@ -50,8 +52,8 @@ def write_lines(path: Path, records: Sequence[dict[str, Any]]) -> Path:
     return path
 
 
-def run_flow(texts: Sequence[str], folder: Path, workers: int, options: Sequence[str]) -> Measured:
-    home = Path(tempfile.mkdtemp(dir=folder))
+def run_flow(texts: Sequence[str], home: Path, workers: int, options: Sequence[str]) -> Measured:
+    home.mkdir()
     news = write_lines(home / "news.jsonl.gz", [{"text": text} for text in texts])
     return annotate(news, home / "out", "--workers", workers, *options)
 
@@ -76,46 +78,57 @@ def read_texts(path: Path | None) -> list[str]:
     return [" ".join(written[start : start + _SENTENCES]) for start in range(0, len(written), _SENTENCES)]
 
 
+def frames_of(dataset: Path) -> list[dict[str, Any]]:
+    """The negated verbs that a run found, as the paper's stack takes them."""
+    rows = pq.read_table(dataset / "negations", columns=["sentence", "verb_start"]).to_pylist()
+    return [
+        {"words": [word.form for word in words], "verb": sum(word.end <= row["verb_start"] for word in words)}
+        for row in rows
+        for words in [split_words(row["sentence"])]
+    ]
+
+
 def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
     articles = read_texts(options.articles)
     once, device, cores = distinct_copies(articles, 1), options.device, options.cores
-    sentences = [one for text in once for span in split_sentences(text) if may_negate(one := span.of(text))]
-    tuned = model.load(device).annotator
-    frames = [one for analyses in tuned.analyse(list(map(passage_of, sentences)), "verbal") for one in analyses]
-    every_cue, processes = ["--model", options.model, "--device", device], cores if device == "cpu" else 1
+    every_cue = ["--model", options.model, "--device", device]
     flags = [*every_cue, "--cues", "verbal"]
 
-    fixed = run_flow(["The ferry did not sail."], folder, cores, flags)
-    small = run_flow(once, folder, cores, flags)
-    before, limit = encoder_alone(model, device, sentences, processes)
-    large = run_flow(distinct_copies(articles, 10), folder, cores, flags)
-    after, _ = encoder_alone(model, device, sentences, processes)
-    whole = run_flow(distinct_copies(articles, 5), folder, cores, every_cue)
-    alone = run_flow(distinct_copies(articles, 3), folder, 1, flags)
-    fixed_alone = run_flow(["The ferry did not sail."], folder, 1, flags)
-    given = write_lines(folder / "frames", [{"words": [w.form for w in one.words], "verb": one.verb} for one in frames])
-    paper = rival(".venv-allennlp", "allennlp", "paper_stack.py", given, "--cores", cores, "--seconds", 30)
+    fixed = run_flow(_ONE_SENTENCE, folder / "fixed", cores, flags)
+    small = run_flow(once, folder / "once", cores, flags)
+    if not (frames := frames_of(folder / "once" / "out")):
+        raise NegfocusError(f"{options.articles} holds no verbal negation, so there is nothing to time.")
+    with model.folder() as files:
+        before = pieces_per_second(files, device, cores)
+        large = run_flow(distinct_copies(articles, 10), folder / "ten-times", cores, flags)
+        after = pieces_per_second(files, device, cores)
+    sentences = [one for text in once for span in split_sentences(text) if may_negate(one := span.of(text))]
     given = write_lines(folder / "sentences", [{"sentence": " ".join(one.split())} for one in sentences])
     rules = rival(
         ".venv-spacy", "benchmark-spacy", "parser_rules.py", given, "--cores", cores, "--labels", options.labels
     )
+    given = write_lines(folder / "frames", frames)
+    paper = rival(".venv-allennlp", "allennlp", "paper_stack.py", given, "--cores", cores, "--seconds", 15)
+    whole = run_flow(distinct_copies(articles, 2), folder / "every-cue", cores, every_cue)
+    alone = run_flow(once, folder / "alone", 1, flags)
+    fixed_alone = run_flow(_ONE_SENTENCE, folder / "fixed-alone", 1, flags)
     labels = list(read_labels(str(options.labels)))
-    scores, plain = (score_model(one, labels).scores() for one in (tuned, model.load("cpu-float").annotator))
+    scores, plain = (score_model(model.load(one).annotator, labels).scores() for one in (device, "cpu-float"))
 
     steady, words = rate(small, large), small.run["words"] / small.run["negations"]
-    ceiling = (before + after) / 2 * len(frames) / len(sentences)
+    pieces = model.parser().parse(once, "verbal").arrays.sizes.sum() / len(frames)
     rows = [
-        ("negfocus", steady, fixed.seconds, large.total_mb, scores["focus_end_to_end"]),
-        ("The limit", ceiling, limit.startup_seconds, limit.peak_mb, ""),
+        ("negfocus", steady, f"{fixed.seconds:.1f}", f"{large.total_mb:,.0f}", scores["focus_end_to_end"]),
+        ("The limit", (before + after) / 2 / pieces, "", "", ""),
     ]
     for name, own in {"The paper's stack": paper, "Parser rules": rules}.items():
         if own:
             focus = own.get("focus_end_to_end", "")
-            rows.append((name, own["negations_per_second"], own["startup_seconds"], own["peak_mb"], focus))
+            rows.append((name, own["negations_per_second"], own["startup_seconds"], f"{own['peak_mb']:,}", focus))
     print(f"Model {model.version} on {device}, {cores} cores, {len(articles):,} articles, {len(frames):,} negations\n")
     print("| | Negations/s | Words/s | negfocus ÷ this | Start-up, s | Peak MB | Focus, % |\n" + "|---" * 7 + "|")
     for name, speed, start, peak, focus in rows:
-        cells = f"{speed:,.1f} | {speed * words:,.0f} | {steady / speed:.2f} | {start:.1f} | {peak:,.0f} | {focus}"
+        cells = f"{speed:,.1f} | {speed * words:,.0f} | {steady / speed:.2f} | {start} | {peak} | {focus}"
         print(f"| {name} | {cells} |")
     print(f"\nWith every kind of cue: {whole.run['words'] / (whole.seconds - fixed.seconds):,.0f} words a second")
     stages = {
@@ -123,7 +136,7 @@ def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
     }
     print("\nMilliseconds of a worker for a negation:", ", ".join(f"{name} {ms:.2f}" for name, ms in stages.items()))
     print("The same for the paper's stack:", paper and paper["stages"])
-    print(f"The limit before and after the large run: {before:,.0f} and {after:,.0f} sentences a second")
+    print(f"The limit before and after the large run: {before:,.0f} and {after:,.0f} word pieces a second")
     for name, one in {"The articles once": small, "Ten times": large}.items():
         print(f"{name}: {one.seconds:.1f} s, {one.worker_mb:.0f} MB in a worker, {one.flow_mb:.0f} MB in the flow")
     print(f"{cores} workers against one: {steady / rate(fixed_alone, alone):.2f}")

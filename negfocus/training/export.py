@@ -31,7 +31,6 @@ _SAMPLE = PACKAGED / "written-1.jsonl.gz"  # to find how large the activations g
 _EVERY = 8
 _JOINED = 4  # sentences in one input, since those of news are longer
 _WIDE = ("verbs.relative.word", "frames.relative.word", "focus.word", "context.own")  # the heads' largest products
-_OPSET = 23  # the first with Attention. The tracer stops at 20, and none of its operators has changed since.
 
 
 def export(network: Network, tokenizer: PieceTokenizer, folder: Path) -> None:
@@ -143,7 +142,6 @@ def _graph(network: Network, step: Step, inputs: list[Tensor]) -> onnx.ModelProt
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
-    next(opset for opset in model.opset_import if not opset.domain).version = _OPSET
     del model.graph.input[-len(model.graph.initializer) :]
     renamed = {weight.name: f"{step}.{weight.name}" for weight in model.graph.initializer}
     for weight in model.graph.initializer:

@@ -40,7 +40,7 @@ class FusedBert(nn.Module):
             integers = parts[0].quantise(hidden)
             projected = (part.product(integers, MIDDLE, part.bias) for part in parts)
             mixed = operator(
-                "Attention", *projected, shape=hidden.shape, q_num_heads_i=self.heads, kv_num_heads_i=self.heads
+                "com.microsoft::MultiHeadAttention", *projected, shape=hidden.shape, num_heads_i=self.heads
             )
             hidden = layer.attention.output(mixed, hidden)
             wide = layer.intermediate.dense(hidden)
