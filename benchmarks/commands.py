@@ -1,5 +1,6 @@
 """Runs the real `negfocus` command, and takes its time and its processes' peak memory."""
 
+import os
 import subprocess
 import sys
 import time
@@ -27,6 +28,13 @@ def is_worker(process: psutil.Process) -> bool:
     """On Linux each is forked from one process, whose command line it keeps."""
     line, parent = process.cmdline(), process.parent()
     return "spawn_main" in " ".join(line) or ("forkserver" in " ".join(line) and line == (parent and parent.cmdline()))
+
+
+def is_server(process: psutil.Process) -> bool:
+    """On Linux the first is forked from the command, into a session of its own."""
+    line, parent = process.cmdline(), process.parent()
+    is_copy = line == (parent and parent.cmdline()) and os.getsid(process.pid) == process.pid
+    return is_copy or "server_process" in " ".join(line)
 
 
 def annotate(news: Path, out: Path, *options: object) -> Measured:

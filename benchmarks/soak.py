@@ -20,9 +20,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import forked
 import psutil
 import pyarrow.dataset as ds
-from commands import NEGFOCUS, is_worker
+from commands import NEGFOCUS, is_server, is_worker
 
 from negfocus_flows.annotate.request import Request
 from negfocus_storage.dataset.batch import Annotated, Batch
@@ -40,7 +41,7 @@ VERBS = "blame buy charge close fund join meet name pay praise sell sue thank vi
 VICTIMS: dict[str, Callable[[psutil.Process], bool]] = {
     "flow": lambda process: process.ppid() == psutil.Process().pid,
     "worker": is_worker,
-    "server": lambda process: "server_process" in " ".join(process.cmdline()),
+    "server": is_server,
     "everything": lambda process: True,
 }
 PROVENANCE = ("run_id", "source", "place")
@@ -62,7 +63,7 @@ class Corpus:
             self._folder = self._folder.rename(self.root / f"moved-{night}")
         for name in ["today.jsonl", f"extra-{night}.jsonl"][: self._chance.randint(1, 2)]:
             with (self._folder / name).open("a") as file:
-                file.writelines(self._article() for _ in range(self._chance.randint(10, 30)))
+                file.writelines(self._article() for _ in range(self._chance.randint(2, 5)))
 
     def _article(self) -> str:
         def sentence(cue: str) -> str:
@@ -74,7 +75,7 @@ class Corpus:
 
 
 def undisturbed_night(news: Path, out: Path) -> None:
-    """In this process, without Prefect or Dask, which would double the time."""
+    """Without Prefect or Dask, which would double the time."""
     request, dataset = Request.of(str(news), str(out)), prepare(str(out))
     job = Job(dataset.url, request.model, request.options.cues, request.reading)
 
@@ -92,42 +93,50 @@ class Nights:
     """Runs the real command. Most kills fall in the work, and the rest in the start."""
 
     def __init__(self, news: Path, out: Path, chance: random.Random) -> None:
-        self._command = [NEGFOCUS, "annotate", news, "--out", out, "--workers", "2", "--shard-mb", "0.004"]
+        self._command = ["annotate", news, "--out", out, "--workers", 2, "--shard-mb", 0.001]
         self._ledger, self._chance = out / LEDGER, chance
         self._start = self._work = 0.0  # seconds, as last seen
 
     def run(self, victim: str | None) -> str:
         """Returns who was killed, which is nobody if the run ended first."""
-        in_start = victim != "worker" and self._chance.random() < 0.2
+        in_start = victim != "worker" and self._chance.random() < 0.1
         delay = self._chance.uniform(0, self._start if in_start else self._work)
         began, working, stamp, killed = time.monotonic(), None, self._stamp(), None
-        family: set[psutil.Process] = set()
+        family: list[psutil.Process] = []
         with tempfile.TemporaryFile("w+") as log:
-            flow = psutil.Popen(self._command, stdout=log, stderr=log)
-            while flow.poll() is None:
+            flow = forked.fork(forked.command, log.fileno(), *self._command)
+            while flow.is_alive():
                 now = time.monotonic()
                 working = working or (now if self._stamp() != stamp else None)
-                with suppress(psutil.Error):
-                    family.update(alive := [flow, *flow.children(recursive=True)])
-                    if victim and not killed and (since := began if in_start else working) and now - since > delay:
-                        chosen = list(filter(VICTIMS[victim], alive))
+                if victim and not killed and (since := began if in_start else working) and now - since > delay:
+                    with suppress(psutil.Error, ProcessLookupError):
+                        family = [main := psutil.Process(flow.pid), *main.children(), *_workers()]
+                        chosen = list(filter(VICTIMS[victim], family))
                         for process in chosen if victim == "everything" else chosen[:1]:
                             process.kill()
                             killed = victim
                 if now - began > RUN_SECONDS:
                     flow.kill()
                     sys.exit(f"A run hung, after the kill of: {killed}.")
-                time.sleep(0.1)
-            if flow.returncode and killed not in ("flow", "everything"):
+                time.sleep(0.05)
+            if flow.exitcode and killed not in ("flow", "everything"):
                 log.seek(0)
                 sys.exit(f"A run failed, after the kill of: {killed}.\n{log.read()}")
-        if working and not killed:
+        if working and killed in (None, "worker"):
             self._start, self._work = working - began, time.monotonic() - working
-        _await_end(family - {flow})
+        _await_end({*family, *_workers()})
         return killed or "nobody"
 
     def _stamp(self) -> int | None:
         return self._ledger.stat().st_mtime_ns if self._ledger.exists() else None
+
+
+def _workers() -> list[psutil.Process]:
+    workers = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            workers += [process] if is_worker(process) else []
+    return workers
 
 
 def _await_end(processes: set[psutil.Process]) -> None:
@@ -146,6 +155,7 @@ def content(out: Path, table: str) -> Counter[str]:
 
 
 def main(runs: int, minutes: float, seed: int) -> None:
+    forked.get_ready()
     chance, kills, deadline = random.Random(seed), Counter[str](), time.monotonic() + 60 * minutes
     with tempfile.TemporaryDirectory(prefix="negfocus-soak-") as folder:
         news, out, clean = (Path(folder, name) for name in ("news", "out", "clean"))
@@ -153,7 +163,8 @@ def main(runs: int, minutes: float, seed: int) -> None:
         for night in range(1, runs + 1):
             is_last = night == runs or time.monotonic() > deadline
             corpus.change(night)
-            undisturbed_night(news, clean)
+            (undisturbed := forked.fork(undisturbed_night, news, clean)).join()
+            assert undisturbed.exitcode == 0
             kills[killed := nights.run(None if night == 1 or is_last else chance.choice(list(VICTIMS)))] += 1
             print(f"Run {night}: killed {killed}", file=sys.stderr, flush=True)
             if is_last:
