@@ -39,7 +39,7 @@ class ClusterOptions:
     scheduler: str | None = _option(None, "Use this Dask cluster instead of a local one.", "ADDRESS")
     workers: int | None = _option(None, "Local CPU workers. Default: one for each core.", "N", min=1)
     device: Device = _option("auto", "auto uses GPUs where there are any.")  # noqa: RUF009
-    shard_mb: float | None = _option(None, "Text in a shard. Default: 0.5 to 16, by the work.", "MB", min=0.001)
+    shard_mb: float | None = _option(None, "Text in a shard. Default: 0.25 to 16, by the work.", "MB", min=0.001)
     stall_minutes: float = _option(10, "Fail after this long without a worker or any progress.", "N", min=0.001)
 
 

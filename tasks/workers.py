@@ -1,7 +1,9 @@
 """What a worker keeps between tasks, and what a flow asks of it before giving it any."""
 
+import ctypes
 import math
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -15,7 +17,6 @@ from negfocus_storage.registry import ModelRef
 from negfocus_tasks.api import server_obstacle
 from negfocus_tasks.gpus import count_gpus, has_driver
 
-_load = lru_cache(maxsize=1)(ModelRef.load)
 _loading = threading.Lock()
 _gpu_failed = threading.Event()
 _PROBES = ["The plant won't reopen until March.", f"It did not rain{' in May, in June, and in July' * 20}."]
@@ -25,6 +26,14 @@ _PROBES = ["The plant won't reopen until March.", f"It did not rain{' in May, in
 class GpuFault:
     reason: str
     has_driver: bool = True
+
+
+@lru_cache(maxsize=1)
+def _load(model: ModelRef, device: str) -> Model:
+    loaded = model.load(device)
+    with suppress(AttributeError):  # Only glibc has this, and it would otherwise keep what the loading has freed.
+        ctypes.CDLL(None).malloc_trim(0)
+    return loaded
 
 
 def loaded_model(model: ModelRef, device: str) -> Model:

@@ -20,6 +20,7 @@ def annotate(
     **flags: Any,
 ) -> None:
     """Add the inputs' new and edited articles to a Parquet dataset."""
+    from negfocus_flows.runtime.local import import_for_workers
     from negfocus_flows.runtime.notify import notify_to, watched
     from negfocus_flows.runtime.server import prefect_api
 
@@ -29,6 +30,8 @@ def annotate(
 
         print(printable_lines(preview(_checked(inputs, out, flags))))
         return
+    if not flags["scheduler"]:
+        import_for_workers()
     with watched(f"the run into {out}"), prefect_api(meanwhile=lambda: _get_ready(inputs, out, flags)):
         from negfocus_flows.annotate.flow import annotate_corpus
 
@@ -50,7 +53,6 @@ def _checked(inputs: list[str], out: str, flags: dict[str, Any]) -> "Request":
 
 def _get_ready(inputs: list[str], out: str, flags: dict[str, Any]) -> None:
     """All that needs no server, while that starts. A mistake is named before anything is made."""
-    from negfocus_flows.runtime.local import import_for_workers
     from negfocus_storage.dataset.layout import prepare
     from negfocus_tasks.gpus import local_gpus
 
@@ -58,6 +60,5 @@ def _get_ready(inputs: list[str], out: str, flags: dict[str, Any]) -> None:
     if options.device == "cuda" and not options.scheduler:
         local_gpus("cuda")
     prepare(out)
-    if not options.scheduler:
-        import_for_workers()
-    import_module("negfocus_flows.annotate.flow")
+    for module in ("negfocus_flows.annotate.flow", "pandas", "fastapi"):  # pyarrow and Prefect want the last two
+        import_module(module)

@@ -20,6 +20,7 @@ from negfocus_flows.runtime.local import local_cluster
 from negfocus_flows.runtime.placement import Placement
 from negfocus_flows.runtime.roster import Errand, Worker, list_workers, scheduler_lost
 from negfocus_flows.runtime.stalls import StallWatch
+from negfocus_flows.runtime.task_settings import task_settings
 from negfocus_storage.registry import ModelRef
 from negfocus_tasks.gpus import local_gpus
 
@@ -150,7 +151,7 @@ def open_cluster(options: ClusterOptions, model: ModelRef, warn: Callable[[str],
 
     GPUs are tried with `model`, and `warn` is told of each that goes unused.
     """
-    with plain_interrupts(), ExitStack() as stack:
+    with plain_interrupts(), task_settings(), ExitStack() as stack:
         if not (address := options.scheduler):
             gpus, unused = local_gpus(options.device)
             if unused:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from negfocus_flows.runtime.server import be_quiet
+
 WORKER_BYTES = 1_500_000_000
 # What a worker's process must start with. Dask's own threshold makes glibc map every tensor afresh, and page faults
 # then take a quarter of the time.
@@ -16,6 +18,8 @@ _ENVIRON = {
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TOP_PAD_": str(64 << 20),
+    "MALLOC_ARENA_MAX": "1",  # with the next, what one thread or library has freed serves any other
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
     **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
 }
 _SET_LATE = ("PREFECT_API_URL", "no_proxy", "NO_PROXY")  # after the process that workers are forked from has started
@@ -23,12 +27,13 @@ _start_method = "spawn"
 
 
 def import_for_workers() -> None:
-    """Start a process that imports the tasks once, while the server starts. Workers are then forked from it.
+    """Start a process that imports the tasks once, while this one imports its own. Workers are then forked from it.
 
     They get the environment as it is now, so this is for a command, and not for a program that goes on afterwards.
     """
     global _start_method
     if sys.platform == "linux":  # macOS's own libraries do not survive a fork
+        be_quiet()
         os.environ |= _ENVIRON | {"PYTHONSAFEPATH": "1"}  # which keeps the working folder off its path
         multiprocessing.forkserver.set_forkserver_preload([f"{__package__}.worker_imports"])
         multiprocessing.forkserver.ensure_running()

@@ -7,13 +7,13 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from negfocus.errors import NegfocusError
-from negfocus_flows.runtime import database
+from negfocus_flows.runtime import database, server_process
 
 QUIET = {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
@@ -36,9 +36,9 @@ class OwnServer:
         self.url = f"http://{self._address[0]}:{port}/api"
         self._listener, self._home, self._log = listener, home, log
         self._migrated = bool(home and database.restore(home / database.NAME))
-        self._stopping, self._changing = False, threading.Lock()
-        self._process = self._start()
-        threading.Thread(target=self._keep_alive, daemon=True).start()
+        self._stdin, self._hold = os.pipe()  # the server ends when this closes, as it does however we end
+        self._keeper = threading.Thread(target=self._keep_alive, args=[self._start()], daemon=True)
+        self._keeper.start()
 
     def await_start(self) -> None:
         if not self._answers():
@@ -50,22 +50,32 @@ class OwnServer:
             database.keep(self._home / database.NAME)
 
     def stop(self) -> None:
-        with self._changing:
-            self._stopping = True
-        self._process.communicate()  # closes its standard input, which is its signal to stop
+        os.close(self._hold)
+        self._keeper.join()
+        os.close(self._stdin)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        # -P keeps the working folder off the path. In its own session, Ctrl-C spares it until the run has reported.
-        command = [sys.executable, "-P", "-m", f"{__package__}.server_process", str(self._listener.fileno())]
-        return subprocess.Popen(
-            [*command, str(self._home)] if self._home else command,
-            env=_throwaway_settings(self._home, self._migrated) if self._home else _lasting_settings(),
-            stdin=subprocess.PIPE,
-            stdout=self._log,
-            stderr=self._log,
-            pass_fds=[self._listener.fileno()],
-            start_new_session=True,
-        )
+    def _start(self) -> Callable[[], int]:
+        """Gives what waits for its exit code. In its own session, Ctrl-C spares it until the run has reported."""
+        arguments = [str(self._listener.fileno()), *([str(self._home)] if self._home else [])]
+        env = _throwaway_settings(self._home, self._migrated) if self._home else _lasting_settings()
+        # A copy of this process has Prefect imported already. One is safe only without threads, and not on macOS.
+        if not self._home or sys.platform != "linux" or threading.active_count() > 1:
+            command = [sys.executable, "-P", "-m", server_process.__name__, *arguments]  # -P: not the working folder
+            streams: dict[str, Any] = {"stdin": self._stdin, "stdout": self._log, "stderr": self._log}
+            kept = [self._listener.fileno()]
+            return subprocess.Popen(command, env=env, pass_fds=kept, start_new_session=True, **streams).wait
+        if pid := os.fork():
+            return lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        try:
+            os.setsid()
+            os.close(self._hold)
+            for stream, descriptor in enumerate([self._stdin, self._log.fileno(), self._log.fileno()]):
+                os.dup2(descriptor, stream)
+            os.environ.clear()
+            os.environ.update(env)
+            server_process.main(*arguments)
+        finally:
+            os._exit(1)
 
     def _answers(self) -> bool:
         """The socket is listening already, so one request waits until the server answers it or fails to start."""
@@ -76,17 +86,11 @@ class OwnServer:
         except (OSError, http.client.HTTPException):
             return False
 
-    def _keep_alive(self) -> None:
+    def _keep_alive(self, wait: Callable[[], int]) -> None:
         """Only one that a signal ended, as for lack of memory: a server that failed by itself would fail again."""
-        for _ in range(_MOST_RESTARTS):
-            killed = self._process.wait() < 0
-            with self._changing:
-                if self._stopping or not killed:
-                    break
-                with self._process:
-                    self._process = self._start()
-        else:
-            self._process.wait()
+        restarts = 0
+        while wait() < 0 and (restarts := restarts + 1) <= _MOST_RESTARTS:
+            wait = self._start()
         self._listener.close()  # so that no client waits any longer
 
 

@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from negfocus.errors import NegfocusError
 from negfocus_flows.runtime.interrupts import plain_interrupts
@@ -13,8 +14,9 @@ from negfocus_tasks.api import bypass_proxy, connection, server_obstacle
 
 def configured_api() -> str | None:
     """The server named by `PREFECT_API_URL` or a Prefect profile. Call this before anything imports Prefect."""
-    _be_quiet()
-    from prefect.settings import get_current_settings
+    be_quiet()
+    with _collector_paused():
+        from prefect.settings import get_current_settings
 
     return get_current_settings().api.url
 
@@ -28,22 +30,15 @@ def prefect_api(
     With an `address`, ours is a full server with its UI, scheduler and the usual database. Without, it is a bare API on
     loopback whose records are thrown away.
     """
-    _be_quiet()
     with plain_interrupts(), ExitStack() as stack:
-        # Reading Prefect's profiles takes seconds of imports, so a throwaway server is started on the chance of it.
-        wanted = not (configured_api() if address else os.environ.get("PREFECT_API_URL"))
-        own = stack.enter_context(own_server(address)) if wanted else None
+        url = configured_api()
+        own = None if url else stack.enter_context(own_server(address))
         with _collector_paused():
             meanwhile()
-            url = configured_api()
-        if own and not url:
-            url = stack.enter_context(_using(own))
-        else:
-            stack.close()
+        if own:
+            url = stack.enter_context(_using(own, keeps_records=bool(address)))
         assert url
-        if (address or not own or url != own.url) and (
-            obstacle := server_obstacle(connection(), "Start it, or unset PREFECT_API_URL.")
-        ):
+        if (address or not own) and (obstacle := server_obstacle(connection(), "Start it, or unset PREFECT_API_URL.")):
             raise NegfocusError(obstacle)
         try:
             yield url
@@ -55,7 +50,7 @@ def prefect_api(
             raise
 
 
-def _be_quiet() -> None:
+def be_quiet() -> None:
     for name, value in QUIET.items():
         os.environ.setdefault(name, value)
 
@@ -72,12 +67,16 @@ def _collector_paused() -> Iterator[None]:
 
 
 @contextmanager
-def _using(server: OwnServer) -> Iterator[str]:
+def _using(server: OwnServer, keeps_records: bool) -> Iterator[str]:
     from prefect.settings import temporary_settings
 
     server.await_start()
     bypass_proxy(server.url)
-    with temporary_settings({"api.url": server.url}):
+    settings: dict[Any, object] = {
+        "api.url": server.url,
+        **({} if keeps_records else {"logging.to_api.enabled": False}),
+    }
+    with temporary_settings(settings):
         os.environ["PREFECT_API_URL"] = server.url  # for flow runs, which would each start a server otherwise
         try:
             yield server.url

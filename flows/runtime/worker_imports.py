@@ -6,7 +6,8 @@ from importlib import import_module
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # the flow's process answers Ctrl-C
 gc.disable()
-for module in ("distributed", "prefect.task_engine", "prefect_dask", "negfocus_tasks.read", "negfocus_tasks.write"):
+# The flow travels with each task, a worker runs the command's script again, and pyarrow looks for pandas.
+for module in ("prefect.task_engine", "negfocus_flows.annotate.flow", "negfocus_flows.cli", "pandas"):
     import_module(module)
 gc.freeze()  # so that the workers go on sharing these pages
 gc.enable()

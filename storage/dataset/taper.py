@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-SMALLEST, LARGEST = 1 << 19, 1 << 24  # bytes of text. In a smaller shard, a task's overhead would show
+SMALLEST = 1 << 18  # bytes of text. In a smaller shard, a task's overhead would show
+# A worker's memory grows with its shard. But one process commits them all, so many workers need larger ones.
+_LARGEST_FOR_FEW, _LARGEST_FOR_MANY = 1 << 21, 1 << 24
 _SHARES_A_WORKER = 2
 
 
@@ -16,7 +18,8 @@ class Taper:
 
     @classmethod
     def among(cls, workers: int) -> "Taper":
-        return cls(SMALLEST, LARGEST, _SHARES_A_WORKER * workers)
+        most = min(max(workers * SMALLEST, _LARGEST_FOR_FEW), _LARGEST_FOR_MANY)
+        return cls(SMALLEST, most, _SHARES_A_WORKER * workers)
 
     @classmethod
     def even(cls, size: int) -> "Taper":

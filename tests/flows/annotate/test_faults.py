@@ -8,7 +8,7 @@ import psutil
 import pyarrow.parquet as pq
 import pytest
 
-from benchmarks.commands import is_worker
+from benchmarks.commands import is_server, is_worker
 from tests.running import all_gone, articles, content, eventually, rows, run, run_ids, started
 
 SHARDS = ["--shard-mb", 0.015, "--workers", 1]
@@ -48,7 +48,7 @@ def test_every_kind_of_death_is_survived(annotate, api, news, tmp_path):
     with started(*command, log=log) as process:
         another_shard()
         family = psutil.Process(process.pid).children(recursive=True)
-        [server] = [child for child in family if "server_process" in str(child.cmdline())]  # while all are alive
+        [server] = filter(is_server, family)  # while all are alive
         next(filter(is_worker, family)).kill()
         server.kill()
         assert process.wait(300) == 0, log.read_text()

@@ -24,7 +24,7 @@ def test_each_file_is_in_one_shard_in_order_and_no_group_is_too_heavy(sizes, lim
 
 def test_many_tiny_files_make_few_shards():
     files = files_of([300] * 50_000)
-    assert 2 <= len(plan_shards(files, Taper.among(2))) <= 20
+    assert 2 <= len(plan_shards(files, Taper.among(2))) <= 50
 
 
 @pytest.mark.parametrize("workers", [2, 7, 64])
