@@ -6,9 +6,10 @@ from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from negfocus.model.config import ContextConfig
-from negfocus.model.inputs import Ints, PieceTokenizer
+from negfocus.model.inputs import PieceTokenizer
 from negfocus.text.passages import OWN, PLACES, Passage
 from negfocus.text.quotations import quotation_changes
 from negfocus.text.words import Word, split_words
@@ -29,7 +30,9 @@ def context_words(passage: Passage, own: Sequence[Word], config: ContextConfig) 
     return list(map(tuple.__new__, repeat(ContextWord), found))
 
 
-def context_rows(passage: Passage, own: Sequence[Word], config: ContextConfig, tokenizer: PieceTokenizer) -> Ints:
+def context_rows(
+    passage: Passage, own: Sequence[Word], config: ContextConfig, tokenizer: PieceTokenizer
+) -> NDArray[np.int32]:
     """(words, `COLUMNS`) for `context_words`. OWN_WORD counts `own` from 1, and is 0 in other sentences."""
     sentences = [_words(passage, place, own, config) for place in PLACES]
     forms, starts, ends = zip(*chain.from_iterable(sentences), strict=True)
@@ -39,7 +42,7 @@ def context_rows(passage: Passage, own: Sequence[Word], config: ContextConfig, t
     traits = [
         _CAPITAL * form[0].isupper() + _REPEATED * (low in repeated) for form, low in zip(forms, lowered, strict=True)
     ]
-    rows = np.zeros((len(COLUMNS), len(forms)), dtype=np.int64)
+    rows = np.zeros((len(COLUMNS), len(forms)), dtype=np.int32)
     rows[PIECE] = [pieces[0] for pieces in map(tokenizer.tokenize, forms)]
     rows[TRAITS], rows[OWN_WORD, first:stop], rows[START], rows[END] = traits, range(1, len(own) + 1), starts, ends
     for place, (first, stop) in enumerate(pairwise(edges)):

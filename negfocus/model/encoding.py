@@ -23,7 +23,7 @@ CUE_START, CUE_STOP, CUE_KIND, CUE_IN_ROLE = range(4)  # the last is 1 where a r
 class Ragged:
     """Rows of unequal length, end to end."""
 
-    def __init__(self, values: NDArray[Any], lengths: Sequence[int]) -> None:
+    def __init__(self, values: NDArray[Any], lengths: ArrayLike) -> None:
         self.values = values
         self.lengths = np.array(lengths, dtype=np.int64)
         self.starts = np.cumsum(self.lengths) - self.lengths

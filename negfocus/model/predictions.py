@@ -10,7 +10,7 @@ from negfocus.model import context
 from negfocus.model.analysis import Analysis, FocusChoice, Pointed, Rewrite
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.config import Config
-from negfocus.model.encoding import Encoded
+from negfocus.model.encoding import Encoded, Ragged
 from negfocus.model.inputs import Floats, Ints
 from negfocus.model.labels import VERB, WordRole, focus_candidates, tags_to_roles
 from negfocus.negation import CUE_KINDS, Cue
@@ -26,9 +26,9 @@ class Contexts:
     speaker: tuple[Ints, Floats]  # as `best_spans` gives them
     instead: tuple[Ints, Floats]
     kinds: Floats
-    actions: Floats
-    insertions: Ints
-    insertion_probabilities: Floats
+    actions: Ragged
+    insertions: Ragged
+    insertion_probabilities: Ragged
     summary: Floats
 
 
@@ -85,10 +85,8 @@ class NetworkPredictions:
             rows = encoded.contexts[frames.window[row]]
             speaker = _pointed(rows, found.speaker[0][row], found.speaker[1][row], calibration.speaker_threshold)
             instead = _pointed(rows, found.instead[0][row], found.instead[1][row], calibration.instead_threshold)
-            actions, insertions, odds = (
-                part[row, : len(rows)] for part in (found.actions, found.insertions, found.insertion_probabilities)
-            )
-            rewrite = Rewrite(config.context, found.kinds[row], actions, insertions, odds, found.summary[row])  # type: ignore[arg-type]
+            actions, insertions, odds = found.actions[row], found.insertions[row], found.insertion_probabilities[row]
+            rewrite = Rewrite(config.context, found.kinds[row], actions, insertions, odds, found.summary[row])
         return Analysis(
             passage=passage,
             words=words,

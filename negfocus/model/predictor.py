@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from negfocus.model import context, given
 from negfocus.model.backend import Backend
 from negfocus.model.decoding import Array, Crf, library_of
-from negfocus.model.encoding import CUE_IN_ROLE, CUE_START, CUE_STOP, Encoded
+from negfocus.model.encoding import CUE_IN_ROLE, CUE_START, CUE_STOP, Encoded, Ragged
 from negfocus.model.files import Manifest
 from negfocus.model.inputs import CandidateBatch, Floats, FrameBatch, Ints, PieceTokenizer, by_length, pad, row_sums
 from negfocus.model.instance import Instance
@@ -127,12 +127,16 @@ class Predictor:
     def _contexts(self, encoded: Encoded, windows: Ints, words: Array, states: Array, verbs: Ints) -> Contexts:
         rows, real = encoded.contexts.padded(windows)
         pieces, traits, own = (rows[..., column].copy() for column in (context.PIECE, context.TRAITS, context.OWN_WORD))
-        outputs = self.backend.run("context", words, states, verbs.copy(), pieces, traits, own, real.sum(axis=1))
-        pointers, *rewrite = map(self.backend.fetch, outputs)
+        lengths = real.sum(axis=1)
+        outputs = self.backend.run("context", words, states, verbs.copy(), pieces, traits, own, lengths)
+        pointers, kinds, actions, insertions, odds, summary = map(self.backend.fetch, outputs)
+        # These are most of what a shard's predictions weigh, so they shed their padding.
+        acts, phrases, chances = (Ragged(one[real], lengths) for one in (actions, insertions.astype(np.int16), odds))
         places = traits // context.TRAIT_SETS
         # Torn between "she" and her name, it is still sure that someone speaks, and either is better than nobody.
         speaker = best_spans(pointers[..., 0], pointers[..., 1], places, any_counts=0.5)
-        return Contexts(speaker, best_spans(pointers[..., 2], pointers[..., 3], places), *rewrite)
+        instead = best_spans(pointers[..., 2], pointers[..., 3], places)
+        return Contexts(speaker, instead, kinds, acts, phrases, chances, summary)
 
 
 def _negated(scores: Floats, threshold: float) -> NDArray[np.bool_]:

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from negfocus.negation import CUE_KINDS
 from negfocus.text.cues import may_negate
 from negfocus.text.repair.edits import Edit
+from negfocus.text.repair.lexicon import is_word
 
 _BROKEN = re.compile(r"[-‐](?<=[^\W\d_].)(?:[ \t]*+(\r\n?|\n)[ \t]*+| )([^\W\d_]++)(?=(\S{0,30}+)( ?))")
 _FIRST_HALF = re.compile(r"(?<![\w-])([\w-]*-)?([^\W\d_]+)\Z")
-# Made of two words, and not in the lexicon, which holds only nouns, verbs, adjectives and adverbs.
-_COMPOUNDS = re.compile(r"cannot|(?:no|some|any|every)(?:body|thing|where)|\w+(?:self|selves|ever)|with(?:in|out)")
 
 _RUN_ON = re.compile(r"""[.!?](?<!\.\.)(?=["”’)]?["“‘]?[A-Z])(["”’)]?)["“‘]?([A-Z][A-Za-z]*+)""")
 _ENDS_SENTENCE = re.compile(r"""(?:[a-z]{2}|[\d%)\]”’"])\Z""")
@@ -45,10 +43,10 @@ def line_end_hyphens(text: str) -> Iterator[Edit]:
             continue
         word = f"{first[2]}{second}".lower()
         if not line_end:
-            if second.islower() and _is_word(word) and not (_is_word(first[2].lower()) and _is_word(second)):
+            if second.islower() and is_word(word) and not (is_word(first[2].lower()) and is_word(second)):
                 yield Edit(match.start(), match.start(2))
             continue
-        if second in ("and", "or", "to") and not _is_word(word) and not rest.startswith("-"):
+        if second in ("and", "or", "to") and not is_word(word) and not rest.startswith("-"):
             continue  # pre- and post-war
         hyphenated = set(re.findall(r"\b\w+-\w+", text.lower())) if hyphenated is None else hyphenated
         keep = f"{first[2]}-{second}".lower() in hyphenated or _has_hyphen(first[2], second, bool(first[1]))
@@ -62,16 +60,9 @@ def _has_hyphen(first: str, second: str, in_compound: bool) -> bool:
     if second[0].isupper() and not first.isupper():
         return True
     first, second = first.lower(), second.lower()
-    if _is_word(first + second):
+    if is_word(first + second):
         return False
-    return in_compound or (min(len(first), len(second)) > 2 and _is_word(first) and _is_word(second))
-
-
-@lru_cache(maxsize=4096)
-def _is_word(word: str) -> bool:
-    from lemminflect import getAllLemmas  # slow to load
-
-    return bool(_COMPOUNDS.fullmatch(word) or getAllLemmas(word))
+    return in_compound or (min(len(first), len(second)) > 2 and is_word(first) and is_word(second))
 
 
 def missing_spaces(text: str) -> Iterator[Edit]:
