@@ -19,6 +19,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from statistics import median_high
 
 import forked
 import psutil
@@ -95,12 +96,12 @@ class Nights:
     def __init__(self, news: Path, out: Path, chance: random.Random) -> None:
         self._command = ["annotate", news, "--out", out, "--workers", 2, "--shard-mb", 0.001]
         self._ledger, self._chance = out / LEDGER, chance
-        self._start = self._work = 0.0  # seconds, as last seen
+        self._starts, self._works = [0.0], [0.0]  # seconds, as last seen
 
     def run(self, victim: str | None) -> str:
         """Returns who was killed, which is nobody if the run ended first."""
         in_start = victim != "worker" and self._chance.random() < 0.1
-        delay = self._chance.uniform(0, self._start if in_start else self._work)
+        delay = self._chance.uniform(0, median_high((self._starts if in_start else self._works)[-5:]))
         began, working, stamp, killed = time.monotonic(), None, self._stamp(), None
         family: list[psutil.Process] = []
         with tempfile.TemporaryFile("w+") as log:
@@ -118,12 +119,13 @@ class Nights:
                 if now - began > RUN_SECONDS:
                     flow.kill()
                     sys.exit(f"A run hung, after the kill of: {killed}.")
-                time.sleep(0.05)
+                time.sleep(0.1)
             if flow.exitcode and killed not in ("flow", "everything"):
                 log.seek(0)
                 sys.exit(f"A run failed, after the kill of: {killed}.\n{log.read()}")
         if working and killed in (None, "worker"):
-            self._start, self._work = working - began, time.monotonic() - working
+            self._starts.append(working - began)
+            self._works.append(time.monotonic() - working)
         _await_end({*family, *_workers()})
         return killed or "nobody"
 

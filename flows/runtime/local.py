@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from negfocus.errors import NegfocusError
 from negfocus_flows.runtime.server import be_quiet
 
 WORKER_BYTES = 1_500_000_000
@@ -23,6 +24,7 @@ _ENVIRON = {
     **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
 }
 _SET_LATE = ("PREFECT_API_URL", "no_proxy", "NO_PROXY")  # after the process that workers are forked from has started
+_STARTS = 3
 _start_method = "spawn"
 
 
@@ -65,6 +67,7 @@ def local_cluster(workers: int | None, gpus: list[str]) -> Iterator[str]:
     settings = {
         "temporary-directory": tempfile.gettempdir(),
         "distributed.scheduler.allowed-failures": 0,  # the flow retries, and finds the input at fault
+        "distributed.scheduler.work-stealing-interval": "100ms",  # as long as a worker may idle beside another's queue
         "distributed.worker.multiprocessing-method": _start_method,
         "distributed.worker.preload": [f"{__package__}.worker_setup"],
         "distributed.nanny.pre-spawn-environ": _ENVIRON,
@@ -73,10 +76,16 @@ def local_cluster(workers: int | None, gpus: list[str]) -> Iterator[str]:
         "distributed.admin.tick.interval": "500ms",
         "distributed.admin.system-monitor.interval": "5s",
     }
-    with (
-        dask.config.set(settings),
-        SpecCluster(
-            worker_specs(cpus, gpus), {"cls": Scheduler, "options": scheduler}, silence_logs=logging.CRITICAL
-        ) as cluster,
-    ):
-        yield cluster.scheduler_address
+    with dask.config.set(settings):
+        for tries_left in reversed(range(_STARTS)):  # Dask replaces a worker that dies, but not while it starts
+            try:
+                specs = worker_specs(cpus, gpus)
+                cluster = SpecCluster(specs, {"cls": Scheduler, "options": scheduler}, silence_logs=logging.CRITICAL)
+                break
+            except RuntimeError as error:
+                if not tries_left:
+                    raise NegfocusError(
+                        f"The workers did not start ({error.__cause__ or error}). If memory is short, use fewer."
+                    ) from error
+        with cluster:
+            yield cluster.scheduler_address
