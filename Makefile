@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: install allennlp tools demo test lint lock benchmark benchmark-spacy
+.PHONY: install allennlp tools demo test pytest lint lock benchmark benchmark-spacy
 
 install: .venv/installed
 
@@ -39,8 +39,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint tools
-	$(BIN)/pytest
+test: lint pytest
+
+# A file's tests share their fixtures. The slow files of tests/flows come first, so that the processes end together.
+pytest: tools
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder --durations 10
 
 benchmark: install
 	$(BIN)/python benchmarks/speed.py $(ARGS)

@@ -1,9 +1,11 @@
 """Tiny models for the real AllenNLP. Whatever uses them skips where its environment is not built."""
 
 import json
+import os
 import subprocess
 
 import pytest
+from filelock import FileLock
 
 from negfocus.errors import NegfocusError
 from negfocus.paper.allennlp.process import find_python
@@ -34,6 +36,17 @@ def run_script(python, script, *arguments):
     assert result.returncode == 0, result.stderr
 
 
+def made_once(tmp_path_factory, name, make):
+    """A folder that all the processes of a test run share."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            folder.mkdir()
+            make(folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def allennlp_python():
     try:
@@ -45,16 +58,17 @@ def allennlp_python():
 @pytest.fixture(scope="session")
 def tiny_elmo(allennlp_python, tmp_path_factory):
     """The paths of the options and the weights of a random ELMo, 32 wide."""
-    folder = tmp_path_factory.mktemp("elmo")
-    options, weights = folder / "options.json", folder / "weights.hdf5"
-    options.write_text(json.dumps(ELMO_OPTIONS))
-    run_script(allennlp_python, "benchmarks/rivals/random_elmo.py", options, weights)
-    return str(options), str(weights)
+
+    def make(folder):
+        (options := folder / "options.json").write_text(json.dumps(ELMO_OPTIONS))
+        run_script(allennlp_python, "benchmarks/rivals/random_elmo.py", options, folder / "weights.hdf5")
+
+    folder = made_once(tmp_path_factory, "elmo", make)
+    return str(folder / "options.json"), str(folder / "weights.hdf5")
 
 
 @pytest.fixture(scope="session")
 def tiny_archives(allennlp_python, tmp_path_factory):
     """A folder with srl_bert.tar.gz and srl.tar.gz, which know the sentences of make_archives.py by heart."""
-    folder = tmp_path_factory.mktemp("archives")
-    run_script(allennlp_python, "tests/negfocus/paper/allennlp/make_archives.py", folder)
-    return folder
+    script = "tests/negfocus/paper/allennlp/make_archives.py"
+    return made_once(tmp_path_factory, "archives", lambda folder: run_script(allennlp_python, script, folder))

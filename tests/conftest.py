@@ -8,6 +8,9 @@ import negfocus
 from tests.allennlp_fixtures import allennlp_python, tiny_archives, tiny_elmo  # noqa: F401
 from tests.webhook import webhook  # noqa: F401
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # Threads that spin while they wait would take the other process's core.
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

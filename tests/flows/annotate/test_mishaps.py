@@ -82,5 +82,5 @@ def test_no_mishap_loses_doubles_or_leaks_a_row(annotate, tmp_path):
 def test_a_shells_glob_of_thousands_of_files_is_not_too_much_for_prefect(annotate, tmp_path):
     save(path := tmp_path / ("long-name-" * 20) / "a.jsonl", stories([1]))
     shutil.copy(path, path.with_name("b.jsonl"))
-    summary = annotate([path] * 2999 + [path.with_name("b.jsonl")], tmp_path / "out", dry_run=True)
-    assert "Would annotate 2 of 2 inputs" in summary
+    summary = annotate([path] * 2999 + [path.with_name("b.jsonl")], tmp_path / "out")
+    assert "Inputs     2 " in summary and held(tmp_path / "out") == ids([1])
