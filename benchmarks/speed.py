@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -71,11 +71,19 @@ def rate(less: Measured, more: Measured) -> float:
     return float((more.run["negations"] - less.run["negations"]) / (more.seconds - less.seconds))
 
 
-def read_texts(path: Path | None) -> list[str]:
+def read_texts(path: Path | None) -> Iterable[str]:
     if path:
-        return [json.loads(line)["text"] for _, line in read_records(str(path))]
+        return (json.loads(line)["text"] for _, line in read_records(str(path)))
     written = [text for file in sorted(PACKAGED.glob("written-?.jsonl.gz")) for text in read_texts(file)]
     return [" ".join(written[start : start + _SENTENCES]) for start in range(0, len(written), _SENTENCES)]
+
+
+def first_words(texts: Iterable[str], words: int) -> Iterator[str]:
+    """Whole texts, until they hold this many words."""
+    for text in texts:
+        yield text
+        if (words := words - len(text.split())) <= 0:
+            return
 
 
 def frames_of(dataset: Path) -> list[dict[str, Any]]:
@@ -89,7 +97,7 @@ def frames_of(dataset: Path) -> list[dict[str, Any]]:
 
 
 def report(model: ModelRef, options: argparse.Namespace, folder: Path) -> None:
-    articles = read_texts(options.articles)
+    articles = list(first_words(read_texts(options.articles), options.words))
     once, device, cores = distinct_copies(articles, 1), options.device, options.cores
     every_cue = ["--model", options.model, "--device", device]
     flags = [*every_cue, "--cues", "verbal"]
@@ -151,6 +159,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("articles", nargs="?", type=Path)
     parser.add_argument("--labels", type=Path, default=PACKAGED / "written-held-out.jsonl.gz")
+    parser.add_argument("--words", type=int, default=300_000, help="how much of ARTICLES to take")
     parser.add_argument("--model", default="shipped")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="for negfocus and the limit")
     parser.add_argument("--cores", type=int, default=CPU_COUNT)
