@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from negfocus_storage.index.words import Phrase
+from negfocus_storage.index.words import Phrase, plain
 
 OUTLET = "outlet"
 OUTLET_FIELDS = (OUTLET, "publication", "publisher", "newspaper", "source.name", "source_name", "source", "site")
@@ -13,7 +13,7 @@ _HOST = re.compile(HOST)
 
 def field_phrase(name: str, value: str) -> Phrase:
     """A term for each item of a list, which is stored with "; " between them."""
-    return tuple([f"{name}\0{item}" for item in value.lower().split("; ")])
+    return tuple([f"{name}\0{item}" for item in plain(value).split("; ")])
 
 
 def field_terms(meta: Iterable[tuple[str, str | None]] | None, url: str | None) -> list[str]:

@@ -12,10 +12,14 @@ _PLAIN = str.maketrans("‘’ʼ“”‐‑–øłđı", "'''\"\"---oldi", _UNS
 _QUOTED = re.compile(r'["“]([^"”]*)["”]|([^\s"“”]+)')
 
 
+def plain(text: str) -> str:
+    """Stored indexes rest on this, and on `terms_of`: see `embedded.MARK`."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFD", text.casefold()).translate(_PLAIN)
+
+
 def terms_of(text: str) -> list[str]:
-    """Each run of letters and digits, and each other mark. Stored indexes rest on this: see `embedded.MARK`."""
-    plain = text.lower() if text.isascii() else unicodedata.normalize("NFD", text.casefold()).translate(_PLAIN)
-    return _TERM.findall(plain)
+    """Each run of letters and digits, and each other mark."""
+    return _TERM.findall(plain(text))
 
 
 def phrase_of(typed: str) -> Phrase:
@@ -29,5 +33,5 @@ def phrase_of(typed: str) -> Phrase:
 
 def phrases_of(search: str) -> list[Phrase]:
     """Each word, and each phrase that stands in double quotes."""
-    phrases = (phrase_of(quoted or word.strip(",;")) for quoted, word in _QUOTED.findall(search))
+    phrases = (phrase_of(quoted or word.lstrip(",;").rstrip(",;:.?!")) for quoted, word in _QUOTED.findall(search))
     return list(filter(None, phrases))

@@ -39,7 +39,8 @@ def answer_to(connection: duckdb.DuckDBPyConnection, sql: str, *values: Any) -> 
 @contextmanager
 def ask(dataset: str, sql: str, filters: Filters | None = None) -> Iterator[Answer]:
     """The answer can be read once, inside the `with` block."""
-    with open_views(dataset, filters, with_documents="documents" in sql.lower()) as views:
+    with_documents = "documents" in sql.lower() or "negations" not in sql.lower()  # the latter for SHOW TABLES
+    with open_views(dataset, filters, with_documents) as views:
         try:
             if not views.connection.extract_statements(sql):
                 raise NegfocusError(f"The SQL holds no statement.\n\n{_columns_help(sql)}")

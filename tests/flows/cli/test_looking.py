@@ -151,3 +151,10 @@ def test_help_and_explain_import_nothing_heavy():
     heavy = {"prefect", "dask", "torch", "pyarrow", "pandas", "duckdb"}
     assert imported("--help") & {*heavy, "numpy", "typer"} == {"typer"}
     assert imported("explain", "It won't open.") & {*heavy, "rich"} == {"rich"}
+
+
+def test_an_export_takes_its_format_from_its_ending(news, tmp_path):
+    printed("export", news, "--out", tmp_path / "news.CONLL")
+    assert "\treopen\t" in (tmp_path / "news.CONLL").read_text()
+    with pytest.raises(NegfocusError, match=r"Give --format.*query --format csv"):
+        printed("export", news, "--out", tmp_path / "news.csv")

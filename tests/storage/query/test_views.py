@@ -69,6 +69,7 @@ def wire(tmp_path_factory):
         (Filters(where=("outlet=gazette",)), "d0-0 d0-1 d3-0 d4-0"),
         (Filters(where=("Outlet = post.example", "outlet=Wire")), "d1-0 d2-0 d2-1"),
         (Filters(where=("outlet=Gazette", "section=courts")), "d4-0"),
+        (Filters(where=("outlet=Gazétte", "section=courts")), "d4-0"),
         (Filters(where=("section=Politics",)), "d1-0"),
         (Filters(where=("section=Pol",)), ""),
         (Filters(where=("section=') OR true --",)), ""),

@@ -47,6 +47,7 @@ def finds(phrases, text):
         ('"central bank"', "It is central. Bank staff won't.", False),
         ('"vaccin* trial"', "No vaccine trial began.", True),
         ("strasse", "Not the Straße.", True),
+        ("Did the bank pay?", "The bank did not pay it.", True),
         ("bank mayor", "The bank did not.", False),
     ],
 )
