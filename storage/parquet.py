@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-# A query decodes only the pages that hold a row which passes its filters. DuckDB takes as many rows at a time.
-_PAGE_ROWS = 2048
+from negfocus_storage.schema import PAGE_ROWS
+
 # Every query reads every footer, so only the columns that rule out a file have their range in it.
 _RANGED = ["verb_lemma", "published", "source", "focus_role", "focus_confidence", "affirmative_kind", "run_id"]
 # Columns with few values. A dictionary of any other saves nothing, and has to be decoded whole for one page.
@@ -26,7 +26,7 @@ def to_parquet(table: pa.Table, after: Sequence[pa.Table] = ()) -> bytes:
         table.schema,
         compression="zstd",
         use_dictionary=_REPEATED,
-        max_rows_per_page=_PAGE_ROWS,
+        max_rows_per_page=PAGE_ROWS,
         write_statistics=_RANGED,
         write_page_checksum=True,
     ) as writer:
@@ -44,7 +44,7 @@ def _by_verb(table: pa.Table) -> pa.Table:
 
     Within a range they keep their order, which keeps an article's repeated title and link together for compression.
     """
-    if "verb_lemma" not in table.column_names or len(table) <= 2 * _PAGE_ROWS:
+    if "verb_lemma" not in table.column_names or len(table) <= 2 * PAGE_ROWS:
         return table
-    ranges = np.argsort(pc.sort_indices(table["verb_lemma"]).to_numpy()) // (2 * _PAGE_ROWS)
+    ranges = np.argsort(pc.sort_indices(table["verb_lemma"]).to_numpy()) // (2 * PAGE_ROWS)
     return table.take(np.argsort(ranges, kind="stable"))

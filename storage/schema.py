@@ -4,6 +4,8 @@ import pyarrow as pa
 
 FORMAT_VERSION = 2
 FORMAT_KEY = b"negfocus.format_version"
+# A query decodes only the pages that hold a row which passes its filters. DuckDB takes as many rows at a time.
+PAGE_ROWS = 2048
 
 _SPAN = [("start", pa.int32()), ("end", pa.int32())]
 _ARTICLE = [

@@ -10,6 +10,7 @@ import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial, reduce
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
@@ -82,29 +83,36 @@ class Index:
         def having(kept: Mask, phrase: Phrase) -> Mask:
             starts = []
             for number, term in enumerate(phrase):
-                rows, places = _postings(blocks, term)
+                rows, places = _postings(blocks[term], term)
                 if len(phrase) > 1:
                     own = np.flatnonzero(kept.take(rows))
                     starts.append((rows[own].astype(np.int64) << 32) + places[own].astype(np.int64) - number)
             if starts:
                 rows = reduce(partial(np.intersect1d, assume_unique=True), starts) >> 32
-            found = np.zeros_like(kept)
-            found[rows] = True
+            found = np.zeros(self.rows, np.bool_)
+            found.put(rows, True)
             return found & kept
 
         every = (reduce(having, sorted(phrases, key=len), among) for phrases in choices)
-        return reduce(np.logical_or, every, np.zeros_like(among))
+        return reduce(np.logical_or, every, np.zeros(self.rows, np.bool_))
 
-    def _with_terms(self, name: str, choices: Sequence[Sequence[Phrase]]) -> list[pa.RecordBatch]:
-        """The blocks in which these terms would stand."""
-        if section := self._sections.get(name):
-            firsts, numbers = section["firsts"], set[int]()
-            for term in (term for phrases in choices for phrase in phrases for term in phrase):
-                first = max(bisect_right(firsts, term.removesuffix(ANY_ENDING)) - 1, 0)
-                numbers.update(range(first, bisect_right(firsts, term)))
-            if (blocks := _blocks(self._read, section, numbers)) is not None:
-                return [pa.ipc.open_stream(block, options=_READING).read_next_batch() for block in blocks]
-        return list(self._made(name, choices))
+    def _with_terms(self, name: str, choices: Sequence[Sequence[Phrase]]) -> dict[str, list[pa.RecordBatch]]:
+        """For each term, the blocks in which it would stand."""
+
+        def places(firsts: list[str]) -> dict[str, range]:
+            return {
+                term: range(max(bisect_right(firsts, term.removesuffix(ANY_ENDING)) - 1, 0), bisect_right(firsts, term))
+                for term in chain.from_iterable(chain.from_iterable(choices))
+            }
+
+        section = self._sections.get(name)
+        numbers = places(section["firsts"]) if section else {}
+        if section and (stored := _blocks(self._read, section, set(chain(*numbers.values())))) is not None:
+            blocks = {one: pa.ipc.open_stream(own, options=_READING).read_next_batch() for one, own in stored.items()}
+        else:
+            blocks = dict(enumerate(self._made(name, choices)))
+            numbers = places(list(map(_first_term, blocks.values())))
+        return {term: [blocks[number] for number in own] for term, own in numbers.items()}
 
     def _made(self, name: str, choices: Sequence[Sequence[Phrase]] = ()) -> Any:
         from negfocus_storage.index.sections import SECTIONS, make_section
@@ -126,12 +134,12 @@ def _contents(footer: int, read: Read) -> dict[str, Any] | None:
     return None
 
 
-def _blocks(read: Read, section: dict[str, Any], numbers: Collection[int] | None = None) -> list[bytes] | None:
+def _blocks(read: Read, section: dict[str, Any], numbers: Collection[int] | None = None) -> dict[int, bytes] | None:
     """None if one is damaged."""
     edges, sums = section["edges"], section["sums"]
     wanted: Iterable[int] = range(len(sums)) if numbers is None else numbers
     blocks = {number: read(edges[number], edges[number + 1]) for number in wanted}
-    return list(blocks.values()) if all(crc32(block) == sums[number] for number, block in blocks.items()) else None
+    return blocks if all(crc32(block) == sums[number] for number, block in blocks.items()) else None
 
 
 def _postings(blocks: Iterable[pa.RecordBatch], term: str) -> tuple[NDArray[Any], NDArray[Any]]:

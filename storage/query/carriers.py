@@ -4,7 +4,6 @@ import numpy as np
 
 from negfocus_storage.query.hashes import are_among
 from negfocus_storage.query.row_ids import as_table, in_files, row_ids, rows_in
-from negfocus_storage.query.stories import narrowed
 from negfocus_storage.query.views import Views
 
 _WITH_CARRIERS = """
@@ -41,10 +40,9 @@ def with_carriers(views: Views, rows: str) -> str:
         lambda _, index: np.ones(index.rows, np.bool_),
         (number for number, partner in enumerate(stories.partners) if partner is None or partner in kin),
     )
-    articles = stories.articles(beside)
-    of_kin, articles = narrowed(beside, is_kin[articles]), articles[is_kin[articles]]
+    articles = stories.articles(of_kin := stories.negations_of(is_kin, beside))
     claims = as_table(
         connection, row_id=row_ids(of_kin), claim=stories.claims(of_kin, articles), rank=stories.ranks(articles)
     )
-    ranks = as_table(connection, row_id=row_ids(kin), rank=stories.ranks(stories.numbers(kin)))
+    ranks = as_table(connection, row_id=row_ids(kin), rank=stories.ranks(np.flatnonzero(is_kin)))
     return _WITH_CARRIERS.format(rows=rows, claims=claims, kin=ranks, in_files=in_files(kin))

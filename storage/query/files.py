@@ -4,7 +4,7 @@ import os
 import resource
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -118,21 +118,28 @@ def attach_files(connection: DuckDBPyConnection, dataset: str) -> Iterator[dict[
     checked = {"local_expiry_check": True} if dataset.startswith(("s3://", "s3a://")) else {}
     try:
         store, root = fsspec.url_to_fs(dataset, use_listings_cache=False, **checked)
-        found = {table: sorted(store.find(f"{root}/{table}", detail=True).items()) for table in SCHEMAS}
+        listing = {table: _list(store, f"{root}/{table}") for table in SCHEMAS}
     except Exception as error:  # each store's client has errors of its own
         raise NegfocusError(f"{dataset} cannot be listed: {error}. Check the address and your access to it.") from error
-    listing = {table: [info for path, info in files if path.endswith(".parquet")] for table, files in found.items()}
     if missing := [f"{table}/" for table, files in listing.items() if not files]:
         raise NegfocusError(
             f"{dataset} is not a dataset: there are no Parquet files in {', '.join(missing)}. "
             "Name the folder that negfocus annotate was given as --out."
         )
     if isinstance(store, LocalFileSystem) and _can_hold(sum(map(len, listing.values()))):
-        with ExitStack() as held:
-            yield {table: list(_hold(files, held)) for table, files in listing.items()}
+        with _held(listing) as files:
+            yield files
     else:
         with _by_listing(connection, store, listing) as files:
             yield files
+
+
+def _list(store: fsspec.AbstractFileSystem, folder: str) -> list[dict[str, Any]]:
+    if isinstance(store, LocalFileSystem):  # only the names, which is many times quicker
+        found = {path: {"name": path} for at, _, names in os.walk(folder) for path in (f"{at}/{one}" for one in names)}
+    else:
+        found = store.find(folder, detail=True)
+    return [found[path] for path in sorted(found) if path.endswith(".parquet")]
 
 
 def _can_hold(count: int) -> bool:
@@ -146,16 +153,29 @@ def _can_hold(count: int) -> bool:
     return os.path.isdir("/dev/fd")  # noqa: PTH112
 
 
-def _hold(files: list[dict[str, Any]], held: ExitStack) -> Iterator[File]:
+@contextmanager
+def _held(listing: Listing) -> Iterator[dict[str, list[File]]]:
     """A run replaces files and never changes one, so an open file stays as it was. DuckDB would open it many times."""
 
     def read(descriptor: int, start: int, end: int) -> bytes:
         return os.pread(descriptor, end - start, start)
 
-    for name in (info["name"] for info in files):
-        with explained(f"read {name}"), suppress(FileNotFoundError):  # a run deletes only files that it has emptied
-            held.callback(os.close, descriptor := os.open(name, os.O_RDONLY))
+    def hold(files: list[dict[str, Any]]) -> Iterator[File]:
+        for name in (info["name"] for info in files):
+            try:
+                descriptors.append(descriptor := os.open(name, os.O_RDONLY))
+            except FileNotFoundError:  # a run deletes only files that it has emptied
+                continue
+            except OSError as error:
+                raise NegfocusError(f"Cannot read {name}: {error.strerror}.") from error
             yield File(name, f"/dev/fd/{descriptor}", os.fstat(descriptor).st_size, partial(read, descriptor))
+
+    descriptors: list[int] = []
+    try:
+        yield {table: list(hold(files)) for table, files in listing.items()}
+    finally:
+        for descriptor in descriptors:
+            os.close(descriptor)
 
 
 @contextmanager
@@ -166,7 +186,9 @@ def _by_listing(
         path = quote(info["name"]).strip("/")
         return File(info["name"], f"dataset://{path}", listed.info(path)["size"], partial(listed.cat_file, path))
 
-    listed = _Listed(store, {quote(info["name"]).strip("/"): info for files in listing.values() for info in files})
+    every = (info if "size" in info else store.info(info["name"]) for files in listing.values() for info in files)
+    with explained("list the dataset"):
+        listed = _Listed(store, {quote(info["name"]).strip("/"): info for info in every})
     connection.register_filesystem(listed)
     for files in listing.values():  # a run may be adding to the last written, and an object is read in pieces
         if dated := [info for info in files if "LastModified" in info]:

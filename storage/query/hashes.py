@@ -1,6 +1,6 @@
 """Sorting, grouping and finding among millions of 64-bit hashes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ def looked_up(wanted: NDArray[np.uint64], keys: NDArray[np.uint64], values: Numb
     if not len(keys):
         return np.full(len(wanted), -1)
     places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, values[places], -1)
+    return np.where(keys.take(places) == wanted, values.take(places), -1)
 
 
 def are_among(hashes: Numbers, wanted: Numbers) -> Mask:
@@ -28,13 +28,13 @@ def are_among(hashes: Numbers, wanted: Numbers) -> Mask:
     low = (1 << (32 * min(len(wanted), 1 << 20) + 4096).bit_length()) - 1
     table = np.zeros(low + 1, np.bool_)
     table[wanted & low] = True
-    found: Mask = table[hashes & low]
+    found: Mask = table.take(hashes & low)
     found[found] = np.isin(hashes[found], wanted)
     return found
 
 
-def are_lowest(ranks: Numbers, groups: Numbers) -> Mask:
-    """Whether each has the lowest rank in its group."""
+def outranked(groups: Numbers, ranks_of: Callable[[Numbers], Numbers]) -> Numbers:
+    """The places of those that have not the lowest rank in their group. Ranks are asked for only where they matter."""
     # Five times faster than `argsort`: sort with each one's place in its low bits, and then put right what is left.
     low = (1 << len(groups).bit_length()) - 1
     order = groups & ~low
@@ -42,12 +42,10 @@ def are_lowest(ranks: Numbers, groups: Numbers) -> Mask:
     order.sort()
     is_shared = np.zeros(len(order) + 1, np.bool_)
     is_shared[1:-1] = (order[1:] ^ order[:-1]).view(np.uint64) <= low
-    order = order[is_shared[1:] | is_shared[:-1]] & low
-    order = order[np.argsort(groups[order], kind="stable")]
+    order = order.compress(is_shared[1:] | is_shared[:-1]) & low
+    shared = groups.take(order)
+    order, shared = order.take(right := np.argsort(shared, kind="stable")), shared.take(right)
 
-    own_groups, own_ranks = groups[order], ranks[order]
-    starts = np.flatnonzero(np.diff(own_groups, prepend=own_groups[:1] - 1))
-    lowest = np.repeat(np.minimum.reduceat(own_ranks, starts), np.diff(starts, append=len(order)))
-    stays = np.ones(len(groups), np.bool_)
-    stays[order[own_ranks > lowest]] = False
-    return stays
+    ranks, starts = ranks_of(order), np.flatnonzero(np.diff(shared, prepend=shared[:1] - 1))
+    lowest = np.repeat(np.minimum.reduceat(ranks, starts), np.diff(starts, append=len(order)))
+    return np.compress(ranks > lowest, order)

@@ -1,5 +1,6 @@
 """Hands rows between the indexes and DuckDB. A row's id is its file's number, times 2**32, plus its own in the file."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from uuid import uuid4
 
@@ -9,7 +10,9 @@ from duckdb import DuckDBPyConnection
 
 from negfocus_storage.query.hashes import Numbers, joined
 from negfocus_storage.query.indexes import Chosen, Indexes
+from negfocus_storage.schema import PAGE_ROWS
 
+_FEW_A_FILE, _MOST_SCANS = 2, 16
 ROW_ID = "(file_index::BIGINT << 32) + file_row_number"
 
 
@@ -41,10 +44,23 @@ def chosen_sql(connection: DuckDBPyConnection, table: str, chosen: Chosen | None
         block=joined(np.flatnonzero(own) + (number << 26) for number, own in bits.items()),
         bits=joined(own[own != 0] for own in bits.values()),
     )
-    return (
-        f"SELECT all_{table}.* FROM internal.all_{table} JOIN {listed} ON block = row_id >> 6 "
-        f"WHERE {in_files(chosen)} AND bits >> (row_id & 63) & 1 = 1"
-    )
+    scans = " UNION ALL ".join(f"FROM internal.all_{table} WHERE {place}" for place in _places(bits))
+    return f"SELECT own.* FROM ({scans}) own JOIN {listed} ON block = row_id >> 6 WHERE bits >> (row_id & 63) & 1 = 1"
+
+
+def _places(bits: dict[int, Numbers]) -> list[str]:
+    """Conditions that together cover the rows. Where those are few, DuckDB is told the pages, and skips the others."""
+    files: dict[int, list[int]] = defaultdict(list)
+    if sum(map(np.count_nonzero, bits.values())) <= _FEW_A_FILE * len(bits):
+        for number, own in bits.items():
+            for page in set((np.flatnonzero(own) * 64 // PAGE_ROWS).tolist()):
+                files[page].append(number)
+    if not 0 < len(files) <= _MOST_SCANS:
+        return [in_files(bits)]
+    return [
+        f"{in_files(files[page])} AND file_row_number BETWEEN {page * PAGE_ROWS} AND {(page + 1) * PAGE_ROWS - 1}"
+        for page in sorted(files)
+    ]
 
 
 def rows_in(connection: DuckDBPyConnection, rows: str, indexes: Indexes) -> Chosen:

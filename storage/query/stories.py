@@ -1,14 +1,18 @@
 """Folds wire copies. The articles of one story share `documents.story`."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
+from itertools import accumulate
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from negfocus_storage.index.embedded import Index, Mask
-from negfocus_storage.query.hashes import Numbers, are_lowest, joined, looked_up
+from negfocus_storage.query.hashes import Numbers, joined, looked_up, outranked
 from negfocus_storage.query.indexes import Chosen, Indexes
+
+T = TypeVar("T")
 
 
 class Stories:
@@ -34,7 +38,7 @@ class Stories:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return list(np.cumsum([0, *self.documents.each(lambda _, index: index.rows).values()]))
+        return list(accumulate(self.documents.each(lambda _, index: index.rows).values(), initial=0))
 
     def _section(self, name: str, kind: type) -> NDArray[Any]:
         starts = self._starts
@@ -44,10 +48,13 @@ class Stories:
 
     def ranks(self, articles: Numbers) -> Numbers:
         """Articles rank by their day, and then by their place in the dataset."""
-        return (self._days[articles].astype(np.int64) << 40) + articles
+        return (self._days.take(articles).astype(np.int64) << 40) + articles
 
-    def numbers(self, documents: Chosen) -> Numbers:
-        return joined(np.flatnonzero(mask) + self._starts[number] for number, mask in documents.items())
+    def as_one(self, documents: Chosen) -> Mask:
+        articles = np.zeros(self._starts[-1] + 1, np.bool_)
+        for number, mask in documents.items():
+            articles[self._starts[number] : self._starts[number + 1]] = mask
+        return articles
 
     def by_file(self, articles: Mask) -> Chosen:
         masks = np.split(articles, self._starts[1:])[:-1]
@@ -57,17 +64,30 @@ class Stories:
         """Each chosen negation's article."""
 
         def in_file(number: int, index: Index) -> Numbers:
-            keys, own = index.numbers("keys"), index.numbers("key")[negations[number]]
-            if are_few := len(own) < len(keys):
-                keys = keys[own]
-            partner = self.partners[number]
-            found = np.full(len(keys), -1) if partner is None else looked_up(keys, *self._keys_in(partner))
-            if found.min(initial=0) < 0:
-                found = looked_up(keys, *self._every_key)
-            return found if are_few else found.take(own)
+            keys, own = index.numbers("keys"), index.numbers("key").compress(negations[number])
+            if len(own) < len(keys):
+                return self._with_keys(number, keys.take(own))
+            return self._with_keys(number, keys).take(own)
 
-        _ = self._starts
-        return joined(self.negations.each(in_file, negations).values())
+        return joined(self._each_of_negations(in_file, negations).values())
+
+    def negations_of(self, articles: Mask, among: Chosen) -> Chosen:
+        def in_file(number: int, index: Index) -> Mask | None:
+            own = articles.take(self._with_keys(number, index.numbers("keys"))).take(index.numbers("key"))
+            return kept if (kept := own & among[number]).any() else None
+
+        return self._each_of_negations(in_file, among)
+
+    def _each_of_negations(self, ask: Callable[[int, Index], T | None], numbers: Iterable[int]) -> dict[int, T]:
+        _ = self._starts  # once, and not in every thread
+        return self.negations.each(ask, numbers)
+
+    def _with_keys(self, file: int, keys: NDArray[np.uint64]) -> Numbers:
+        """The articles that a file of negations names by these keys."""
+        partner = self.partners[file]
+        if partner is not None and (found := looked_up(keys, *self._keys_in(partner))).min(initial=0) >= 0:
+            return found
+        return looked_up(keys, *self._every_key)
 
     def _keys_in(self, file: int) -> tuple[NDArray[np.uint64], Numbers]:
         index = self.documents[file]
@@ -82,31 +102,30 @@ class Stories:
 
     def claims(self, negations: Chosen, articles: Numbers) -> Numbers:
         """For each chosen negation, a hash that its copies share: that of its story and its statement."""
-        statements = self.negations.each(lambda number, index: index.numbers("statement")[negations[number]], negations)
-        return self.of_articles[articles] ^ joined(statements.values())
+        statements = self.negations.each(
+            lambda one, index: index.numbers("statement").compress(negations[one]), negations
+        )
+        return self.of_articles.take(articles) ^ joined(statements.values())
 
-    def earliest_articles(self, documents: Chosen) -> Chosen:
-        articles = self.numbers(documents)
-        return narrowed(documents, are_lowest(self.ranks(articles), self.of_articles[articles]))
+    def copies(self, chosen: Mask) -> Mask:
+        """The chosen articles that are not the earliest chosen of their story."""
+        articles, copies = np.flatnonzero(chosen), np.zeros_like(chosen)
+        copies[articles[outranked(self.of_articles.take(articles), lambda some: self.ranks(articles[some]))]] = True
+        return copies
 
     def earliest_statements(self, negations: Chosen) -> Chosen:
         """A negation of a later copy stays if no earlier one has it."""
         articles = self.articles(negations)
-        return narrowed(negations, are_lowest(self.ranks(articles), self.claims(negations, articles)))
-
-    def without_copies(self, negations: Chosen, documents: Chosen, earliest: Chosen) -> Chosen:
-        """The negations but for those of chosen documents that are not among the earliest."""
-        is_copy = np.zeros(len(self.of_articles), np.bool_)
-        for number, mask in documents.items():
-            is_copy[self._starts[number] : self._starts[number + 1]] = mask & ~earliest.get(number, np.False_)
-        return narrowed(negations, ~is_copy[self.articles(negations)])
+        repeats = outranked(self.claims(negations, articles), lambda some: self.ranks(articles[some]))
+        return without(negations, np.sort(repeats))
 
 
-def narrowed(chosen: Chosen, stays: Mask) -> Chosen:
-    """`stays` has a value for each chosen row."""
+def without(chosen: Chosen, places: Numbers) -> Chosen:
+    """`places` counts the chosen rows, and is in order."""
     kept, start = {}, 0
     for number, mask in chosen.items():
-        if (own := stays[start : (start := start + int(np.count_nonzero(mask)))]).any():
-            kept[number] = mask.copy()
-            kept[number][mask] = own
+        rows, kept[number] = np.flatnonzero(mask), mask.copy()
+        first, last = places.searchsorted([start, start + len(rows)])
+        kept[number][rows[places[first:last] - start]] = False
+        start += len(rows)
     return kept

@@ -22,7 +22,7 @@ from negfocus_storage.query.runs import choose_new_runs
 from negfocus_storage.query.stories import Stories
 from negfocus_storage.schema import FORMAT_1_DEFAULTS, FORMAT_KEY, FORMAT_VERSION, SCHEMAS
 
-PLACE = "file_index, row_id"
+PLACE = "file_index, file_row_number, row_id"
 _CHECKED_FILES = 8
 
 
@@ -79,7 +79,7 @@ def _has_older_format(connection: DuckDBPyConnection, dataset: str, files: dict[
 
 def _rows(connection: DuckDBPyConnection, table: str, older: bool) -> str:
     """SQL for all of a table's rows, with today's columns."""
-    scan = f"SELECT *, file_index, {ROW_ID} AS row_id FROM read_parquet(getvariable('{table}_files')"
+    scan = f"SELECT *, file_index, file_row_number, {ROW_ID} AS row_id FROM read_parquet(getvariable('{table}_files')"
     scan += ", hive_partitioning = false"
     if not older:
         return f"{scan})"
@@ -130,9 +130,10 @@ def _narrow(views: Views, filters: Filters, with_documents: bool) -> None:
         negations = stories.earliest_statements(negations)
     if (by_article := filters.unique and not filters.words) or with_documents:
         documents = choose_rows(stories.documents, filters, runs)
-        kept = stories.earliest_articles(documents) if filters.unique else documents
-        if by_article:
-            negations = stories.without_copies(negations, documents, kept)
+        if filters.unique:
+            copies = stories.copies(articles := stories.as_one(documents))
+            documents = stories.by_file(articles & ~copies)
+            negations = stories.negations_of(~copies, negations) if by_article else negations
         if with_documents:
-            publish("documents", kept)
+            publish("documents", documents)
     publish("negations", negations)

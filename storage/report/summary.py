@@ -72,10 +72,12 @@ _SAMPLE = """
 CREATE TEMP TABLE sampled AS
 SELECT document_key, title, url, source, published, meta, sentence, sentence_start, before, after, speaker, cue_kind,
        cue_start, cue_end, verb_start, verb_lemma, scope, focus, focus_role, focus_confidence, mood, affirmative,
-       affirmative_kind, affirmative_confidence, instead, row_id, hash(negation_id) * chance AS lot
-FROM internal.kept_negations JOIN drawn USING (file_index)
+       affirmative_kind, affirmative_confidence, instead, row_id, lot
+FROM internal.all_negations JOIN (
+    SELECT row_id, hash(negation_id) * chance AS lot FROM internal.kept_negations JOIN drawn USING (file_index)
+    WHERE {in_files} ORDER BY lot LIMIT ?
+) USING (row_id)
 WHERE {in_files}
-ORDER BY lot LIMIT ?
 """
 
 

@@ -39,7 +39,7 @@ DAYS = [date(2026, 3, day) for day in range(1, 6)]
 @pytest.fixture(autouse=True)
 def _small_blocks(monkeypatch):
     monkeypatch.setattr(sections, "_BLOCK_PLACES", 16)
-    monkeypatch.setattr(parquet, "_PAGE_ROWS", 8)
+    monkeypatch.setattr(parquet, "PAGE_ROWS", 8)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
