@@ -57,6 +57,7 @@ QUERIES = {
     "phrase and word's start without copies, counted": [COUNT, "--search", '"did not" poli*', "--unique"],
     "search and field without copies, first rows": ["--search", "police", "--where", "outlet=Gazette", "--unique"],
     "rare word, all rows as CSV": ["--columns", "published,speaker,sentence", "--format", "csv", "--search", "okafor"],
+    "rare word, all rows and columns as CSV": ["--format", "csv", "--search", "okafor"],
     "verb, role and confidence, all rows as CSV": [
         *("--columns", "published,sentence,affirmative", "--format", "csv"),
         *("--verb", "disclose", "--focus-role", "when", "--min-confidence", "0.8"),
@@ -200,6 +201,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--repeats", type=int, default=3, help="the median is printed")
+    parser.add_argument("--only-queries", action="store_true", help="leave out the reports and the spreadsheet")
     options = parser.parse_args()
     dataset = options.folder / f"{options.rows}-rows"
     if not (dataset / "runs").is_dir():
@@ -211,10 +213,12 @@ def main() -> None:
     print("| Command | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
     for name, arguments in QUERIES.items():
         measure(f"query: {name}", ["query", dataset, *arguments], options.repeats)
+    if options.only_queries:
+        return
     with tempfile.TemporaryDirectory() as scratch:
         page = Path(scratch) / "report.html"
         asked = ["--search", "police", *MONTH, "--unique"]
-        sheet = ["--format", "xlsx", "--out", page.with_suffix(".xlsx")]
+        sheet = ["--out", str(page.with_suffix(".xlsx"))]
         measure("spreadsheet of a search in a month", ["export", dataset, *sheet, *asked], options.repeats)
         measure("report of a search in a month", ["report", dataset, "--out", page, *asked], options.repeats)
         measure("report", ["report", dataset, "--out", page], options.repeats)

@@ -1,5 +1,7 @@
 """`negfocus query`: SQL or filters over a dataset."""
 
+import atexit
+import gc
 import os
 import shutil
 import sys
@@ -40,6 +42,10 @@ def query(
     filters: Filters,
 ) -> None:
     """Query a dataset with filters, SQL or both."""
+    # Looking for cycles among the imported objects, on the way and at exit, would take a sixth of a short query.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     from negfocus_storage.query.answers import ask
     from negfocus_storage.query.files import repeated_if_rewritten
     from negfocus_storage.query.formats import write_csv, write_json

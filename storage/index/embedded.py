@@ -70,11 +70,12 @@ class Index:
         self.days: list[int] = contents["days"]  # the first and the last, as ordinals; none if no row has a date
         self._sections: dict[str, dict[str, Any]] = contents["sections"]
 
-    def numbers(self, name: str) -> NDArray[Any]:
+    def numbers(self, name: str, among: Mask | None = None) -> NDArray[Any]:
+        """`among` is for a section in which a row's number rests on that row alone."""
         if (section := self._sections.get(name)) and (blocks := _blocks(self._read, section)):
-            return np.frombuffer(blocks[0], section["type"])
-        numbers: NDArray[Any] = self._made(name)
-        return numbers
+            numbers = np.frombuffer(blocks[0], section["type"])
+            return numbers if among is None else numbers.compress(among)
+        return np.asarray(self._made(name, among=among))
 
     def find(self, name: str, choices: Sequence[Sequence[Phrase]], among: Mask) -> Mask:
         """Those `among` the rows that have every phrase of one of the choices."""
@@ -114,11 +115,12 @@ class Index:
             numbers = places(list(map(_first_term, blocks.values())))
         return {term: [blocks[number] for number in own] for term, own in numbers.items()}
 
-    def _made(self, name: str, choices: Sequence[Sequence[Phrase]] = ()) -> Any:
+    def _made(self, name: str, choices: Sequence[Sequence[Phrase]] = (), among: Mask | None = None) -> Any:
         from negfocus_storage.index.sections import SECTIONS, make_section
 
         section = SECTIONS[self._table][name]
-        return make_section(section, self._columns(section.columns), choices)
+        rows = self._columns(section.columns)
+        return make_section(section, rows if among is None else rows.filter(among), choices)
 
 
 def _footer_start(size: int, read: Read) -> int:

@@ -1,7 +1,7 @@
 """Hands rows between the indexes and DuckDB. A row's id is its file's number, times 2**32, plus its own in the file."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from uuid import uuid4
 
 import numpy as np
@@ -20,8 +20,10 @@ def row_ids(chosen: Chosen) -> Numbers:
     return joined(np.flatnonzero(mask) + (number << 32) for number, mask in chosen.items())
 
 
-def in_files(numbers: Iterable[int]) -> str:
-    """SQL by which DuckDB leaves the other files unopened."""
+def in_files(numbers: Collection[int]) -> str:
+    """SQL by which DuckDB leaves most other files unopened. A list costs more for each row than a range does."""
+    if numbers and len(numbers) > 0.8 * (max(numbers) - min(numbers)):
+        return f"file_index BETWEEN {min(numbers)} AND {max(numbers)}"
     return f"file_index IN ({', '.join(map(str, numbers)) or 'NULL'})"
 
 

@@ -102,9 +102,7 @@ class Stories:
 
     def claims(self, negations: Chosen, articles: Numbers) -> Numbers:
         """For each chosen negation, a hash that its copies share: that of its story and its statement."""
-        statements = self.negations.each(
-            lambda one, index: index.numbers("statement").compress(negations[one]), negations
-        )
+        statements = self.negations.each(lambda one, index: index.numbers("statement", negations[one]), negations)
         return self.of_articles.take(articles) ^ joined(statements.values())
 
     def copies(self, chosen: Mask) -> Mask:

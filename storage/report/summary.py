@@ -154,7 +154,7 @@ def summarise(views: Views, fields: Sequence[str] = ()) -> Summary:
     connection.execute(_COUNT_NEGATIONS)
     connection.execute(_COUNT_WORDS)
     connection.execute(_DRAW_FILES, [_SAMPLE_FILES, 10 * SAMPLE_ROWS])
-    connection.execute(_SAMPLE.format(in_files=in_files(number for number, _ in rows("FROM drawn"))), [SAMPLE_ROWS])
+    connection.execute(_SAMPLE.format(in_files=in_files(dict(rows("FROM drawn")))), [SAMPLE_ROWS])
     sample = f"SELECT *, {field_sql(OUTLET, '')} AS outlet FROM ({with_carriers(views, 'sampled')}) ORDER BY lot"
     [(copies,)] = rows("SELECT count(story) - count(DISTINCT story) FROM documents")
     return Summary(

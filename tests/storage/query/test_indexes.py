@@ -20,7 +20,7 @@ from negfocus_storage.dataset.layout import PAIR
 from negfocus_storage.dataset.parts import FULL_ROWS
 from negfocus_storage.index import sections
 from negfocus_storage.index.embedded import MARK, with_index
-from negfocus_storage.query import views
+from negfocus_storage.query import row_ids, views
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import list_negations
 from negfocus_storage.query.views import open_views
@@ -40,6 +40,7 @@ DAYS = [date(2026, 3, day) for day in range(1, 6)]
 def _small_blocks(monkeypatch):
     monkeypatch.setattr(sections, "_BLOCK_PLACES", 16)
     monkeypatch.setattr(parquet, "PAGE_ROWS", 8)
+    monkeypatch.setattr(row_ids, "PAGE_ROWS", 64)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
