@@ -69,6 +69,7 @@ class Index:
         self.rows: int = contents["rows"]
         self.days: list[int] = contents["days"]  # the first and the last, as ordinals; none if no row has a date
         self._sections: dict[str, dict[str, Any]] = contents["sections"]
+        self.is_stored = bool(self._sections)
 
     def numbers(self, name: str, among: Mask | None = None) -> NDArray[Any]:
         """`among` is for a section in which a row's number rests on that row alone."""

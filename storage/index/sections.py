@@ -62,15 +62,23 @@ def _hashes(texts: pa.Array) -> NDArray[np.uint64]:
 
 
 def _statements(sentence: pa.Array, lemma: pa.Array, scope: pa.Array, cue: pa.Array, verb: pa.Array) -> NDArray[Any]:
-    """What the copies of a statement share, whatever their dateline and punctuation."""
+    """What the copies of a statement share, whatever their dateline and punctuation.
+
+    That is all of its scope. A short one takes in what follows it.
+    """
+
+    def letters(text: str | None, start: int | None, end: int | None) -> bytes:
+        def up_to(end: int | None) -> bytes:
+            return (text or "")[start:end].lower().encode().translate(None, _NO_LETTER)
+
+        return max(up_to(end or 0), up_to(None)[:_STATEMENT_LETTERS], key=len)
+
     has_scope = pc.greater(pc.list_value_length(scope), 0)
     first = pc.struct_field(pc.list_element(pc.if_else(has_scope, scope, None), 0), "start")
     starts = pc.min_element_wise(first, cue, verb)
-    found = [
-        zlib.crc32((text or "")[start:].lower().encode().translate(None, _NO_LETTER)[:_STATEMENT_LETTERS])
-        for text, start in zip(sentence.to_pylist(), starts.to_pylist(), strict=True)
-    ]
-    return np.array(found, np.uint32) ^ _hashes(lemma).astype(np.uint32)
+    ends = pc.struct_field(scope.values, "end").take(pc.if_else(has_scope, pc.subtract(scope.offsets[1:], 1), None))
+    found = map(letters, sentence.to_pylist(), starts.to_pylist(), ends.to_pylist())
+    return np.fromiter(map(zlib.crc32, found), np.uint32) ^ _hashes(lemma).astype(np.uint32)
 
 
 def _words(texts: pa.Array) -> Blocks:

@@ -32,14 +32,11 @@ def with_carriers(views: Views, rows: str) -> str:
     outlets, and `carried_by` names those, the earliest first. A copy that cut the statement has not carried it.
     """
     stories, connection = views.stories, views.connection
-    own = stories.articles(rows_in(connection, rows, stories.negations))
+    own = stories.articles(chosen := rows_in(connection, rows, stories.negations))
     is_kin = are_among(stories.of_articles, stories.of_articles[own])
     is_kin[-1] = False
     kin = stories.by_file(is_kin)
-    beside = stories.negations.each(
-        lambda _, index: np.ones(index.rows, np.bool_),
-        (number for number, partner in enumerate(stories.partners) if partner is None or partner in kin),
-    )
+    beside = stories.negations.each(lambda _, index: np.ones(index.rows, np.bool_), stories.files_beside(kin, chosen))
     articles = stories.articles(of_kin := stories.negations_of(is_kin, beside))
     claims = as_table(
         connection, row_id=row_ids(of_kin), claim=stories.claims(of_kin, articles), rank=stories.ranks(articles)

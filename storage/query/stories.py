@@ -25,7 +25,7 @@ class Stories:
         self.negations, self.documents = negations, documents
         numbers = {file.name.rpartition("/")[2]: number for number, file in enumerate(documents.files)}
         # For each file of negations, that of their articles.
-        self.partners = [numbers.get(file.name.rpartition("/")[2]) for file in negations.files]
+        self._partners = [numbers.get(file.name.rpartition("/")[2]) for file in negations.files]
 
     @cached_property
     def of_articles(self) -> Numbers:
@@ -78,13 +78,27 @@ class Stories:
 
         return self._each_of_negations(in_file, among)
 
+    def files_beside(self, documents: Chosen, sample: Iterable[int]) -> list[int]:
+        """The files that may hold these articles' negations, judging by a `sample` of files of negations.
+
+        Tables without indexes may have been cut anew by another program, so that their files' names say nothing.
+        """
+        are_paired = all(
+            (partner := self._partners[one]) is not None
+            and self.negations[one].is_stored
+            and self.documents[partner].is_stored
+            for one in sample
+        )
+        wanted = {None, *documents}
+        return [one for one, partner in enumerate(self._partners) if not are_paired or partner in wanted]
+
     def _each_of_negations(self, ask: Callable[[int, Index], T | None], numbers: Iterable[int]) -> dict[int, T]:
         _ = self._starts  # once, and not in every thread
         return self.negations.each(ask, numbers)
 
     def _with_keys(self, file: int, keys: NDArray[np.uint64]) -> Numbers:
         """The articles that a file of negations names by these keys."""
-        partner = self.partners[file]
+        partner = self._partners[file]
         if partner is not None and (found := looked_up(keys, *self._keys_in(partner))).min(initial=0) >= 0:
             return found
         return looked_up(keys, *self._every_key)

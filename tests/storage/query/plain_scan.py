@@ -23,7 +23,9 @@ def field(row, name):
 
 def statement(row):
     start = min(row["cue_start"], row["verb_start"], *(span["start"] for span in row["scope"]))
-    return row["verb_lemma"], re.sub("[^a-z0-9]", "", row["sentence"][start:].lower())[:60]
+    ends = (max((span["end"] for span in row["scope"]), default=0), None)
+    scope, rest = (re.sub("[^a-z0-9]", "", row["sentence"][start:end].lower()) for end in ends)
+    return row["verb_lemma"], rest[: max(len(scope), 60)]
 
 
 def plain_scan(folder, filters):

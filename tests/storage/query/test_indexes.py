@@ -163,10 +163,8 @@ def test_copies_fold_in_tables_that_were_cut_into_other_files(tmp_path):
     rows = pa.concat_tables(map(pq.read_table, paths := sorted((tmp_path / "negations").iterdir())))
     for number, path in enumerate(paths):
         pq.write_table(rows.take(list(range(number, len(rows), len(paths)))), path)
-    for filters in (Filters(unique=True), Filters(searches=["b*"], unique=True)):
-        with open_views(str(tmp_path), filters) as opened:
-            found = {one for (one,) in opened.execute("SELECT negation_id FROM negations").fetchall()}
-        assert found == plain_scan(tmp_path, filters)[1].keys()
+    for filters in (Filters(unique=True), Filters(searches=["b*"], unique=True), Filters(searches=["mayor"])):
+        check(tmp_path, filters)
 
 
 def found_in(out, word):

@@ -6,7 +6,7 @@ import pytest
 from negfocus_storage.dataset.parts import FULL_ROWS
 from negfocus_storage.query.filters import Filters
 from negfocus_storage.query.listing import list_negations
-from tests.handmade import BANK, BRIDGE, CLINICS, WIRE, article, write_dataset
+from tests.handmade import BANK, BRIDGE, CLINICS, WIRE, article, negation, write_dataset
 from tests.nights import night, save, text_of
 from tests.running import ROOT
 
@@ -27,6 +27,14 @@ def test_an_outlet_that_cut_a_statement_has_not_carried_it(tmp_path):
 def test_carriers_are_counted_beyond_the_filters(tmp_path, unique):
     rows = listed(write_dataset(tmp_path, WIRE), "outlets", until=date(2026, 3, 3), unique=unique)
     assert rows == [(3,)]
+
+
+def test_an_update_at_the_end_of_a_long_statement_is_another_statement(tmp_path):
+    start = "⟦ARG0 The ministry⟧ will ⟦NEG not⟧ ⟦V pay⟧ ⟦ARG1 compensation to the families of the flood's victims⟧"
+    endings = ["⟦ARGM-TMP until March⟧.", "⟦ARGM-TMP until June⟧.", "⟦ARGM-TMP until June⟧, officials said."]
+    articles = [article(negation(f"{start} {ending}", "ARGM-TMP"), story="s") for ending in endings]
+    rows = listed(write_dataset(tmp_path, articles), "focus_text copies", searches=["ministry"], unique=True)
+    assert rows == [("until March", 1), ("until June", 2)]
 
 
 def test_copies_of_several_nights_fold_into_the_earliest(tmp_path, monkeypatch):
@@ -77,8 +85,8 @@ def test_a_search_without_copies_has_each_statement_of_each_story_once(tmp_path,
     ]
     carriers = {}
     for number, (fields, found) in sorted(enumerate(articles), key=lambda one: one[1][0]["published"] or date.max):
-        for negation in found:
-            carriers.setdefault((fields["story"], negation.verb), []).append((f"d{number}", fields["meta"]["outlet"]))
+        for one in found:
+            carriers.setdefault((fields["story"], one.verb), []).append((f"d{number}", fields["meta"]["outlet"]))
     expected = [(own[0][0], verb, "; ".join(dict.fromkeys(dict(own).values()))) for (_, verb), own in carriers.items()]
 
     dataset = write_dataset(tmp_path, articles)
