@@ -42,7 +42,8 @@ def choose_recipe(
     recipe = read_recipe(name)
     with _checking(name):
         fields = recipe.with_options(epochs, paper)
-        fields |= {"encoder": encoder, "layers": None} if encoder and encoder != recipe.encoder else {}
+        if encoder and encoder != recipe.encoder:  # another encoder is taken whole
+            fields |= {"encoder": encoder} | dict.fromkeys(fields.keys() & {"layers", "feed_forward"})
         return recipe.model_validate(fields | {"settings": fields["settings"] | given(seed=seed)})
 
 

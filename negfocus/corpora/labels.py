@@ -40,7 +40,7 @@ class _Negation(BaseModel):
     cue_kind: CueKind | None = None
     verb: Pair
     roles: list[_Role]
-    scope: list[Pair]
+    scope: list[Pair] | None = None
     focus: int | None
     mood: Mood
     speaker: str | Pair | None = None  # for these three, null says that there is none, and absence says nothing
@@ -186,7 +186,7 @@ def _frame(negation: _Negation, text: str, anchor: Anchor | None) -> Frame:
         verb,
         cue,
         tuple(role for role in roles if role.label != "ARGM-NEG"),
-        tuple(span("scope", pair) for pair in negation.scope),
+        None if negation.scope is None else tuple(span("scope", pair) for pair in negation.scope),
         verb if negation.focus is None else roles[negation.focus].span,
         negation.mood,
         focus_odds=tuple(zip((verb, *(role.span for role in roles)), negation.focus_odds, strict=False)),

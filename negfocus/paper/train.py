@@ -10,6 +10,7 @@ import torch
 
 from negfocus.annotator import Annotator, Parser
 from negfocus.corpora.examples import Example
+from negfocus.model.confidence import Calibration
 from negfocus.model.files import pack_weights, read_model, write_model
 from negfocus.model.loading import load_predictor
 from negfocus.paper import DESIGN
@@ -23,6 +24,7 @@ from negfocus.paper.tagger import Tagger
 from negfocus.paper.training_sets import TrainingSet, focus_set, scope_set
 from negfocus.paper.vectors.frozen import freeze, plan_blocks
 from negfocus.paper.vectors.sources import open_sources, pack_sources
+from negfocus.scoring.negations import analyse_examples
 from negfocus.training.calibration import find_outcomes, fit_calibration
 from negfocus.training.gather import Data
 from negfocus.training.loop import Progress
@@ -92,5 +94,6 @@ def _calibrate(folder: Path, examples: Sequence[Example], device: str) -> None:
     """Only the confidence is fitted. The order of the candidates stays the CRF's."""
     manifest, files = read_model(folder)
     system = PaperSystem(load_predictor(manifest, files, device, 1), files, manifest.calibration, device)
-    if outcomes := find_outcomes(Annotator(Parser(folder), system), examples):
-        replace(manifest, calibration=fit_calibration(outcomes)).write(folder)
+    model = Annotator(Parser(folder), system)
+    if outcomes := find_outcomes(model.parser, list(analyse_examples(model, examples))):
+        replace(manifest, calibration=fit_calibration(outcomes, Calibration())).write(folder)

@@ -8,14 +8,18 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from negfocus.annotator import Annotator, load_annotator
+from negfocus.annotator import Parser, load_annotator
 from negfocus.corpora.examples import Example
+from negfocus.model.analysis import Analysis
 from negfocus.model.confidence import Calibration, Evidence
 from negfocus.model.files import Manifest
+from negfocus.model.labels import VERB
 from negfocus.scoring.mentions import NAMES, overlap
 from negfocus.scoring.negations import Scorer, analyse_examples
 
-_VERB_BIASES = (0.0, 0.5, -0.5, -1.0, -2.0)
+Analysed = Sequence[tuple[Example, list[Analysis]]]
+
+_VERB_BIASES = (0.0, 0.5, -0.5, -1.0)
 _DECODING = Calibration(cue_threshold=0.5, copula_reach=4)
 _THRESHOLDS = [round(0.05 * i, 2) for i in range(6, 20)]
 _PRECISION_FIRST = 0.5  # the β of an F score: a wrong speaker does more harm than none
@@ -29,29 +33,39 @@ _GRID: dict[str, list[Any]] = {
 
 def calibrate(folder: Path, examples: Sequence[Example]) -> None:
     """Fit on the path that users run, and write the result into the model's manifest."""
-    manifest, tried = Manifest.read(folder), {}
-    for bias in _VERB_BIASES:
-        replace(manifest, calibration=replace(_DECODING, verb_bias=bias)).write(folder)
-        tried[bias] = find_outcomes(load_annotator(folder), examples)
+    manifest = Manifest.read(folder)
+    replace(manifest, calibration=_DECODING).write(folder)
+    model = load_annotator(folder)
+    analysed = list(analyse_examples(model, examples))
+    tried = {bias: find_outcomes(model.parser, analysed, bias) for bias in _VERB_BIASES}
     bias = max(tried, key=lambda bias: sum(right for _, right in tried[bias]))
-    fitted = fit_calibration(tried[bias]) if tried[bias] else Calibration()
-    thresholds = _thresholds(load_annotator(folder), examples)
-    replace(
-        manifest,
-        calibration=replace(
-            fitted,
-            verb_bias=bias,
-            cue_threshold=_DECODING.cue_threshold,
-            copula_reach=_DECODING.copula_reach,
-            **thresholds,
-        ),
-    ).write(folder)
+    start = replace(_DECODING, verb_bias=bias, **_thresholds(analysed))
+    replace(manifest, calibration=fit_calibration(tried[bias], start)).write(folder)
 
 
-def _thresholds(model: Annotator, examples: Sequence[Example]) -> dict[str, float]:
+def find_outcomes(parser: Parser, analysed: Analysed, bias: float = 0.0) -> list[tuple[Evidence, bool]]:
+    """Each focus's evidence, and whether it is right, if `bias` is added to the verb's score."""
+    scorer, outcomes = Scorer(), []
+    for example, unbiased in analysed:
+        analyses = [_biased(one, bias) for one in unbiased]
+        verdicts = zip(analyses, scorer.add(example, parser.describe(analyses)), strict=True)
+        outcomes += [(one.evidence, right) for one, right in verdicts if one.evidence and right is not None]
+    return outcomes
+
+
+def _biased(analysis: Analysis, bias: float) -> Analysis:
+    if not (evidence := analysis.evidence):
+        return analysis
+    scores = (score + bias * (one.label == VERB) for score, one in zip(evidence.scores, analysis.foci, strict=True))
+    ranked = sorted(zip(scores, evidence.spans, analysis.foci, strict=True), key=lambda choice: -choice[0])
+    ordered, spans, foci = zip(*ranked, strict=True)
+    return replace(analysis, foci=foci, evidence=Evidence(ordered, spans, evidence.verb))
+
+
+def _thresholds(analysed: Analysed) -> dict[str, Any]:
     """How likely a speaker, or what holds instead, must be to be reported."""
     outcomes: dict[str, list[tuple[float, bool, bool]]] = {name: [] for name in NAMES}
-    for example, analyses in analyse_examples(model, examples):
+    for example, analyses in analysed:
         for analysis, label in product(analyses, example.frames):
             for name, true in label.mentions.items() if analysis.words[analysis.verb].span == label.verb else ():
                 if found := getattr(analysis, name):
@@ -65,25 +79,14 @@ def _f_score(outcomes: Sequence[tuple[float, bool, bool]], threshold: float) -> 
     return sum(kept) / (len(kept) + _PRECISION_FIRST**2 * sum(exists for _, _, exists in outcomes) or 1)
 
 
-def find_outcomes(model: Annotator, examples: Sequence[Example]) -> list[tuple[Evidence, bool]]:
-    scorer = Scorer()
-    return [
-        (analysis.evidence, right)
-        for example, analyses in analyse_examples(model, examples)
-        for analysis, right in zip(analyses, scorer.add(example, model.parser.describe(analyses)), strict=True)
-        if analysis.evidence and right is not None
-    ]
-
-
-def fit_calibration(outcomes: Sequence[tuple[Evidence, bool]]) -> Calibration:
-    """Coordinate descent on the log loss."""
+def fit_calibration(outcomes: Sequence[tuple[Evidence, bool]], best: Calibration) -> Calibration:
+    """Coordinate descent on the log loss, starting from `best`."""
 
     def loss(calibration: Calibration) -> float:
         found = ((calibration.confidences(evidence)[0], right) for evidence, right in outcomes)
         return -sum(math.log(max(p if right else 1 - p, 1e-6)) for p, right in found)
 
-    best = Calibration()
-    for _ in range(4):
+    for _ in range(4 if outcomes else 0):
         for name, values in _GRID.items():
             best = min((replace(best, **{name: value}) for value in values), key=loss)
     return best

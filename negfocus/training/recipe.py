@@ -98,6 +98,7 @@ class Recipe(BaseRecipe):
 
     holds_out_own: ClassVar[bool] = True
 
+    feed_forward: int | None = Field(default=None, gt=0)  # keep only this many neurons of each layer's block
     shape: Shape = Shape()  # of new heads, under an `encoder`
     settings: Settings = Settings()
     stages: list[Stage] = Field(min_length=1)

@@ -11,9 +11,12 @@ from negfocus.training.export import export
 from negfocus.training.gather import Data
 from negfocus.training.judging import fit_judge
 from negfocus.training.loop import Progress, fit
+from negfocus.training.narrowing import narrow
 from negfocus.training.recipe import Recipe
 from negfocus.training.schedule import plan_epochs
 from negfocus.training.start import from_encoder, from_model, new_config
+
+_NARROWED_ON = 2000  # sentences
 
 
 def train_network(recipe: Recipe, data: Data, current: Path, device: str, work: Path, progress: Progress) -> Path:
@@ -25,6 +28,8 @@ def train_network(recipe: Recipe, data: Data, current: Path, device: str, work: 
         network, tokenizer = from_model(current, recipe.settings, recipe.layers)
     labelled = [one for one in data.own if one.frames or one.settled_cues or not one.verdicts]
     epochs = plan_epochs(recipe, data.corpora, labelled, network.config, tokenizer)
+    if recipe.feed_forward:
+        narrow(network.words, tokenizer, [one.words for one in epochs[-1][-_NARROWED_ON:]], recipe.feed_forward)
     fit(network.to(device), tokenizer, epochs, recipe.settings, work / "checkpoint.safetensors", progress)
     export(network, tokenizer, model := work / "model")
     if data.calibration and recipe.shape.context_embedding:

@@ -1,19 +1,23 @@
 import random
 
 import pytest
+import torch
 
 import negfocus
 from negfocus.corpora import PACKAGED
 from negfocus.corpora.labels import read_labels
-from negfocus.model.confidence import Evidence
+from negfocus.model.confidence import Calibration, Evidence
+from negfocus.model.config import FORMAT_1
 from negfocus.model.files import SHIPPED
 from negfocus.retraining import train_model
 from negfocus.scoring.negations import score_model
+from negfocus.text.words import split_words
 from negfocus.training.calibration import fit_calibration
 from negfocus.training.gather import Data
+from negfocus.training.narrowing import narrow
 from negfocus.training.recipe import Recipe
 from negfocus.training.settings import Settings
-from negfocus.training.start import from_model
+from negfocus.training.start import from_encoder, from_model
 from tests.tiny import save_tiny_encoder
 
 EXAMPLES = [one for one in read_labels(str(PACKAGED / "written-1.jsonl.gz")) if len(one.text) < 45][:12]
@@ -25,7 +29,7 @@ def encoder(tmp_path_factory):
 
 
 def train(encoder, work, epochs, progress=lambda *_: None, **settings):
-    recipe = Recipe(encoder=encoder, stages=[{"epochs": epochs, "shares": {}}], settings=settings)
+    recipe = Recipe(encoder=encoder, feed_forward=48, stages=[{"epochs": epochs, "shares": {}}], settings=settings)
     return negfocus.load(train_model(recipe, Data(own=EXAMPLES), SHIPPED, "cpu", work, progress))
 
 
@@ -55,6 +59,20 @@ def test_pruning_keeps_the_lowest_layers_as_they_were_trained():
     assert all(value.equal(whole[name]) for name, value in pruned.items())
 
 
+def test_narrowing_drops_the_neurons_that_repeat_others(encoder):
+    network, tokenizer = from_encoder(encoder, None, FORMAT_1, Settings())
+    layer = network.words.transformer.encoder.layer[0]
+    with torch.no_grad():
+        layer.intermediate.dense.weight[:] = torch.randn(24, 32).repeat(3, 1)[:64]
+        layer.output.dense.weight.normal_()
+    sentences = [split_words(one.text) for one in EXAMPLES]
+    batch = list(map(torch.from_numpy, tokenizer.batch(sentences)))
+    before = network.eval().words(*batch)[0]
+    narrow(network.words, tokenizer, sentences, 56)
+    assert layer.output.dense.weight.shape == (32, 56) == (32, network.words.transformer.config.intermediate_size)
+    assert (network.words(*batch)[0] - before).abs().mean() < 0.005
+
+
 def test_a_missing_encoder_is_named(tmp_path):
     with pytest.raises(negfocus.NegfocusError, match="cannot be loaded"):
         train(str(tmp_path), tmp_path, 1)
@@ -63,5 +81,5 @@ def test_a_missing_encoder_is_named(tmp_path):
 def test_calibration_tempers_an_overconfident_model():
     rng = random.Random(0)
     evidence = Evidence((6.0, 0.0), (1.0, 1.0), 1.0)
-    fitted = fit_calibration([(evidence, rng.random() < 0.7) for _ in range(200)])
+    fitted = fit_calibration([(evidence, rng.random() < 0.7) for _ in range(200)], Calibration())
     assert fitted.confidences(evidence)[0] == pytest.approx(0.7, abs=0.05)
