@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from negfocus.alternatives.clause import Clause, Part
-from negfocus.alternatives.edits import as_sentence
-from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Token, verb_forms
+from negfocus.alternatives.edits import SPELLED_OUT, as_sentence
+from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Token, names_person, verb_forms, verb_lemma
 from negfocus.alternatives.polarity import affirmed, is_hedge, needs_negation
+from negfocus.alternatives.tagger import likeliest_end
 from negfocus.alternatives.verbs import AUXILIARIES, tags_of
 from negfocus.model.analysis import Analysis
 from negfocus.negation import Proposal
@@ -24,9 +25,11 @@ _OPENS = re.compile(
     r"|,(?= (?:it|they|he|she|we|I|you)\b)"
 )
 _CLOSES = re.compile(
-    rf"[;—–]|: |--| - |,? (?=but\b)|, (?=(?:and|so|which|who|because|although|while)\b)"
-    rf"|,[\"”’']|,(?= (?:\S+ ){{0,4}}{SAYING})"
+    rf"[;—–]|: |--| - |,? (?=but\b)|, (?=(?:so|which|who|because|although|though|while)\b)|,[\"”’']"
+    rf"|,(?= (?:\S+ ){{0,4}}{SAYING})|,(?= and (?:it|they|he|she|we|I|you|there|that|this|the|if|so)\b)"
 )
+_MAY_CLOSE = re.compile(r",|:| \(| (?=(?:and|who|which|because|when|where|while|as|after|if)\b)")
+_PRONOUN = re.compile(r"\W*(it|they|he|she)\b(['’]\w+)?(?= (\w+))", re.I)
 _LINKS = re.compile(
     r"(?:\W|(?:but|and|so|instead|rather|in fact|actually|however|yet|indeed|on the contrary|well|no)\b(?! of| than))*",
     re.I,
@@ -42,19 +45,35 @@ def from_instead(analysis: Analysis, clause: Clause | None) -> Iterator[Proposal
     if analysis.instead and analysis.instead.probability >= LEAST_INSTEAD:
         mention = analysis.instead.mention
         found["clause"] = _clause_around(mention, analysis, clause)
+        found["clause-cut"] = _clause_around(mention, analysis, clause, cut=True)
         found["swap"] = _swapped(clause, mention, analysis) if clause else None
-    if clause and (sequel := _correction(analysis, clause)):
+    if sequel := _correction(analysis, clause):
         found[f"clause-{sequel[0]}"] = _clause_around(sequel[1], analysis, clause)
     if clause and (other := _after_but(analysis, clause)):
         found["swap-but"] = _clause_around(other, analysis, clause) or _swapped(clause, other, analysis)
     for source, text in found.items():
-        if (
-            text
-            and "?" not in text
-            and not may_negate(text, ("verbal", "argument"))
-            and (sentence := as_sentence(text))
-        ):
-            yield Proposal(sentence, "contrast", (source,), _REASON)
+        if text and "?" not in text and not may_negate(text, ("verbal", "argument")):
+            for wording, sources in ((text, (source,)), (clause and _named(text, clause), (source, "clause-named"))):
+                if wording and (sentence := as_sentence(wording)):
+                    yield Proposal(sentence, "contrast", sources, _REASON)
+
+
+def _named(text: str, clause: Clause) -> str | None:
+    """With the negated clause's subject in the place of a pronoun that agrees with it, so that it can stand alone."""
+    match, subject = _PRONOUN.match(text), clause.subject
+    if not match or subject.tokens[0].tag in ("PRP", "EX") or not subject.is_noun_phrase or len(subject.tokens) > 12:
+        return None
+    pronoun, short, following = (part.lower().replace("’", "'") for part in match.groups(""))
+    if (pronoun == "they") != clause.is_plural or (pronoun in ("he", "she") and not names_person(subject.tokens)):
+        return None
+    if short == "'d" or (short == "'s" and following != "been" and "VBN" in tags_of(following)):  # is, or has?
+        return None
+    verb = "has" if (short, following) == ("'s", "been") else SPELLED_OUT.get(short, "")
+    return f"{_written(subject)} {verb}{text[match.end() :]}"
+
+
+def _written(part: Part) -> str:
+    return "".join(" " * token.spaced + token.text for token in part.tokens)
 
 
 def _after_but(analysis: Analysis, clause: Clause) -> Mention | None:
@@ -71,7 +90,7 @@ def _after_but(analysis: Analysis, clause: Clause) -> Mention | None:
     return Mention(OWN, span) if finite and (finite[0] or not any(finite)) else None
 
 
-def _correction(analysis: Analysis, clause: Clause) -> tuple[str, Mention] | None:
+def _correction(analysis: Analysis, clause: Clause | None) -> tuple[str, Mention] | None:
     """The opening of the very next clause, if its form marks it as a correction, and the name of that form."""
     end = analysis.words[max([analysis.verb, *analysis.scope, *analysis.cue.words])].end
     joint = re.compile(r"[\"”]?\s*(?:[;:,—–]|--?)").match(analysis.sentence, end)
@@ -79,28 +98,33 @@ def _correction(analysis: Analysis, clause: Clause) -> tuple[str, Mention] | Non
     if not ended and not joint:
         return None
     place, start = (OWN, joint.end()) if joint and not ended else (NEXT, 0)
-    pronouns = clause.subject.text if clause.subject.tokens[0].tag == "PRP" else "it|they|he|she"
-    subject = rf"(?:{pronouns}|{re.escape(clause.subject.text)})\b"
+    own = re.escape(clause.subject.text) if clause else "i|we|you"
+    subject = rf"(?:{own})\b" if clause and clause.subject.tokens[0].tag == "PRP" else rf"(?:it|they|he|she|{own})\b"
     verb = "|".join(re.escape(form).replace("'", "['’]") for form in verb_forms(analysis))
-    helper = "" if clause.lemma == "be" else r"(?:['’]\w+| (?:is|are|was|were|will|would|has|have|had|can))?"
+    helper = r"(?:['’]\w+| (?:is|are|was|were|will|would|has|have|had|can|do|does|did))?" * (
+        verb_lemma(analysis) != "be"
+    )
     for name, pattern in {
         "marked": r"(?:instead|rather|on the contrary)\b(?! of| than)\W+\w+",
         "echo": rf"{subject}{helper} ?(?:{verb})\b",
         "only": rf"(?:in fact|actually),? {subject}|{subject}(?:['’]\w+| \w+)? (?:just|only|simply|merely|instead)\b",
         "joined": subject if joint and not ended and "," not in joint.group() else "$^",
     }.items():
-        if match := re.compile(rf"\W*({pattern})", re.I).match(analysis.passage.sentences[place], start):
+        if match := re.compile(rf"\W*(?:but )?({pattern})", re.I).match(analysis.passage.sentences[place], start):
             return name, Mention(place, Span(*match.span(1)))
     return None
 
 
-def _clause_around(mention: Mention, analysis: Analysis, clause: Clause | None) -> str | None:
+def _clause_around(mention: Mention, analysis: Analysis, clause: Clause | None, *, cut: bool = False) -> str | None:
     sentence, span = analysis.passage.sentences[mention.place], mention.span
     start = max((mark.end() for mark in _OPENS.finditer(sentence) if mark.end() <= span.start), default=0)
     closing = _CLOSES.search(sentence, span.end)
     end = closing.start() if closing else len(sentence)
     if mention.place != OWN and _is_anothers(sentence[:start] + " " + sentence[end:], analysis):
         return visible(sentence)
+    if cut:
+        ends = [end, *(mark.start() for mark in _MAY_CLOSE.finditer(sentence, span.end, end))]
+        end = likeliest_end(analysis, mention.place, ends)
     start = links.end() if (links := _LINKS.match(sentence, start, end)) else start
     text = re.sub(r",? instead\b(?! of),?", "", " ".join(visible(sentence[start:end]).split()))
     if text.rpartition(" ")[2].strip(".,") in _UNFINISHED:
@@ -113,7 +137,7 @@ def _clause_around(mention: Mention, analysis: Analysis, clause: Clause | None) 
         return None
     if tags[0] not in FINITE and tags[0] != "VBN":
         return text.removeprefix("that ")
-    return "".join(" " * token.spaced + token.text for token in clause.subject.tokens) + " " + text if clause else None
+    return f"{_written(clause.subject)} {text}" if clause else None
 
 
 def _is_anothers(rest: str, analysis: Analysis) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -14,6 +15,7 @@ from negfocus.negation import Proposal
 
 JUDGE = "judge.json"  # in a model's folder
 _RESTATING = 0.1  # what a right restatement is worth beside a useful alternative
+_UNNAMED, _PRONOUN = 0.85, re.compile(r"(?:It|They|He|She)\b")  # likewise one that cannot be read alone
 # So that what the manual shows holds under every model, a plain proposal need only be likelier right than wrong, and
 # another must be far better to displace it.
 _PLAIN_THRESHOLD, _PLAIN_WORTH = 0.5, 2.0
@@ -55,7 +57,8 @@ def choose(proposals: list[Proposal], threshold: float) -> Proposal | None:
     """Of the scored proposals that are likely enough to be right, the likeliest to be useful."""
 
     def worth(one: Proposal) -> float:
-        return (one.right or 0) * ((one.informative or 0) + _RESTATING) * (_PLAIN_WORTH if one.is_plain else 1)
+        factor = (_PLAIN_WORTH if one.is_plain else 1) * (_UNNAMED if _PRONOUN.match(one.text) else 1)
+        return (one.right or 0) * ((one.informative or 0) + _RESTATING) * factor
 
     likely = (one for one in proposals if (one.right or 0) >= (_PLAIN_THRESHOLD if one.is_plain else threshold))
     return max(likely, key=worth, default=None)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from negfocus.alternatives.clause import Clause, NoAlternative, Part
 from negfocus.alternatives.phrases import Phrase, uncapitalised, words
@@ -33,7 +34,9 @@ _IDIOM_AFTER_CAN = re.compile(
 
 
 def is_negative(phrase: Phrase) -> bool:
-    return any(token.form in _NEGATIVES for token in phrase)
+    """A negative in a clause further down, as in *little that we did not know*, is that clause's own."""
+    own = takewhile(lambda token: token.tag[0] != "W" and token.form not in ("that", "because", "until"), phrase)
+    return any(token.form in _NEGATIVES for token in own)
 
 
 def needs_negation(phrase: Phrase) -> bool:

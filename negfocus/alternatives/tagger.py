@@ -1,6 +1,6 @@
 """Proposals from the network's edit tagger: its likeliest edits, and those that are nearly as likely."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -45,12 +45,26 @@ def _has_subject_and_verb(text: str) -> bool:
     return first not in AUXILIARIES and any(form in AUXILIARIES or tags_of(form) & FINITE for form in others)
 
 
+def likeliest_end(analysis: Analysis, place: int, ends: Sequence[int]) -> int:
+    """Of these offsets into one sentence of the passage, the one up to which the tagger would keep the words."""
+    if not (rewrite := analysis.rewrite):
+        return ends[0]
+    pairs = zip(context_words(analysis.passage, analysis.words, rewrite.config), _gains(rewrite), strict=True)
+    gains = [(word.end, gain) for (own, word), gain in pairs if own == place]
+    return max(ends, key=lambda end: sum(gain for stop, gain in gains if stop <= end))
+
+
+def _gains(rewrite: Rewrite) -> list[float]:
+    """The log odds that each word is kept."""
+    dropped = np.clip(rewrite.actions[:, rewrite.config.actions.index(DELETE)].astype(float), 1e-6, 1 - 1e-6)
+    return list(np.log((1 - dropped) / dropped).tolist())
+
+
 def decode(rewrite: Rewrite, cut: float, bonus: float) -> list[Edit]:
     """The likeliest edits when each change between keeping and deleting costs `cut`, in log odds."""
     config, deleting = rewrite.config, rewrite.config.actions.index(DELETE)
-    dropped = np.clip(rewrite.actions[:, deleting].astype(float), 1e-6, 1 - 1e-6)
     lead, leads = -cut, []  # of the best path that keeps a word over the best that deletes it
-    for gain in np.log((1 - dropped) / dropped).tolist():
+    for gain in _gains(rewrite):
         lead = min(max(lead, -cut), cut) + gain
         leads.append(lead)
     kept = [False]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from negfocus.alternatives.clause import Clause
 from negfocus.alternatives.kinds.antonym import opposite
-from negfocus.alternatives.kinds.open import asked, known, other_than, regardless
+from negfocus.alternatives.kinds.open import asked, declined, known, other_than, regardless
 from negfocus.alternatives.kinds.restricted import exception, fell_short, only, restricted
 from negfocus.alternatives.kinds.scalar import scalar, scalar_subject
 from negfocus.alternatives.kinds.temporal import ended, pending, preceded
@@ -18,7 +18,7 @@ _TEMPLATES = (
     ("temporal", (ended, preceded)),
     ("scalar", (scalar, scalar_subject)),
     ("restricted", (fell_short, restricted)),
-    ("open", (known, regardless, other_than, asked)),
+    ("open", (known, regardless, other_than, asked, declined)),
     ("antonym", (opposite,)),
     ("temporal", (pending,)),
 )

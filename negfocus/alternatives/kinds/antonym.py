@@ -13,11 +13,9 @@ _WHILE = {"yet": "still", "immediately": "initially"}
 
 
 def opposite(clause: Clause) -> Reading | None:
-    if (
-        clause.cue == "no longer"
-        or clause.modal in ("can", "could", "must", "need")
-        or clause.subject.first in _NO_SUBJECT
-    ):
+    if clause.cue in ("no longer", "never") or clause.modal in ("can", "could", "must", "need"):
+        return None
+    if clause.subject.first in _NO_SUBJECT:
         return None
     for part in tuple(clause.modifiers):
         if part.text in _WHILE:
@@ -40,5 +38,4 @@ def opposite(clause: Clause) -> Reading | None:
         clause = replace(clause, verb=other)
     else:
         clause = clause.swap(rest[0], rest[0].saying(words(other), rest[0].tokens[1:]))
-    clause = clause.with_adverb("always") if clause.cue == "never" else clause
     return Reading(clause.say(), f"“not {quality}” implies “{other}”")

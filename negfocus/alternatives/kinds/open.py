@@ -7,6 +7,7 @@ from negfocus.alternatives.clause import Clause, Reading
 from negfocus.alternatives.phrases import (
     FINITE,
     PREPOSITIONS,
+    WH_WORDS,
     Phrase,
     forms,
     names_person,
@@ -14,7 +15,7 @@ from negfocus.alternatives.phrases import (
     uncapitalised,
     words,
 )
-from negfocus.alternatives.polarity import affirmed
+from negfocus.alternatives.polarity import affirmed, needs_negation
 from negfocus.alternatives.verbs import AUXILIARIES, inflect, lemma_of
 
 _FACTIVE = re.compile(
@@ -23,6 +24,9 @@ _FACTIVE = re.compile(
     r"(?: that)?$|.* the fact that$"
 )
 _NOMINATIVES = {"him": "he", "her": "she", "them": "they", "us": "we", "me": "I"}
+_ACCUSATIVES = {subject.lower(): other for other, subject in _NOMINATIVES.items()}
+_ANSWERING = frozenset("say comment discuss elaborate confirm disclose reveal specify identify name".split())
+_ASKED = "only what was asked goes unanswered"
 _SINGULAR = {"are": "is", "were": "was"}
 _ASKING = re.compile(
     r"(?:know|say|explain|specify|disclose|reveal|understand|remember|recall|determine|indicate|state|reali[sz]e|ask"
@@ -102,9 +106,22 @@ def asked(clause: Clause) -> Reading | None:
         return None
     topic = next((tokens[i:] for i, token in enumerate(tokens) if token.form in ("about", "regarding")), ())
     request = words("for comment") if "comment" in forms(tokens) else topic
-    return Reading(
-        spell([clause.subject.tokens, was, words("contacted"), request]), "only what was asked goes unanswered"
-    )
+    return Reading(spell([clause.subject.tokens, was, words("contacted"), request]), _ASKED)
+
+
+def declined(clause: Clause) -> Reading | None:
+    """*would not say how he died*, *could not be reached*: somebody asked, or tried to."""
+    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    if clause.modal == "could" and clause.is_passive and clause.lemma in ("reach", "contact"):
+        tried = words(f"An attempt was made to {clause.lemma}")
+        whom = words(_ACCUSATIVES[who]) if (who := clause.subject.text) in _ACCUSATIVES else clause.subject.tokens
+        return Reading(spell([tried, uncapitalised(whom), words("for comment" * ("comment" in forms(tokens)))]), _ASKED)
+    if clause.auxiliaries != ("would",) or clause.lemma not in _ANSWERING or clause.subject.text in ("i", "we", "you"):
+        return None
+    question = tokens if tokens and tokens[0].form in WH_WORDS else words(f"to {clause.lemma}") + tokens
+    if needs_negation(tokens) or (clause.lemma == "say" and question is not tokens):
+        return None
+    return Reading(spell([clause.subject.tokens, words(f"{clause.conjugate('be', 'VBD')} asked"), question]), _ASKED)
 
 
 def _is_statement(event: Phrase, *, asked: bool) -> bool:

@@ -43,7 +43,25 @@ def pointing(bracketed, following, instead, speaker=None, probability=0.9):
 
 def test_the_clause_that_holds_instead_is_lifted_out():
     found = pointing("[A0 Lee] did not [V* resign].", "Instead, she took leave, which ends in May.", "took leave")
-    assert found == {"clause": "She took leave.", "clause-marked": "She took leave."}
+    assert set(found.values()) == {"She took leave."} and {"clause", "clause-marked"} <= found.keys()
+
+
+@pytest.mark.parametrize(
+    ("following", "expected"),
+    [
+        ("They're cutting hours.", "The mills are cutting hours."),
+        ("They've been cutting hours.", "The mills have been cutting hours."),
+        ("It is cutting hours.", None),
+        ("They'd cut hours.", None),
+    ],
+)
+def test_a_pronoun_that_agrees_gives_way_to_the_subject(following, expected):
+    assert pointing("[A0 The mills] are not [V* closing/VBG].", following, "hours").get("clause-named") == expected
+
+
+def test_a_list_is_not_cut_at_its_last_comma():
+    found = pointing("[A0 We] do not [V want] [A1* money].", "We want roads, schools, and clinics.", "roads")
+    assert found["clause"] == "We want roads, schools, and clinics."
 
 
 def test_the_words_that_hold_instead_take_the_place_of_the_focus():

@@ -17,7 +17,7 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
         ("[A0 She]'d not [V eaten] [MNR* properly].", "She had eaten, but not properly."),
         ("[A1 It] wouldn't have been [V built] [MNR* properly].", "It would have been built, but not properly."),
         ("Nor did [A0 she] [V accept] [A1* all offers].", "She accepted some offers."),
-        ("Never has [A1 the road] [V been] [A2* safe/JJ].", "The road has always been unsafe."),
+        ("Never has [A1 it] been [V built] [MNR* properly].", "It has been built, but never properly."),
         ("Nor [V is] [A1 the road] [A2* safe/JJ].", "The road is unsafe."),
         ("Nor [V is] it [A2* clear/JJ] [A1 who won/VBD].", "It is unclear who won."),
         ("[A1 THE MILL] WON'T [V CLOSE] [TMP* UNTIL JUNE]", "THE MILL WILL CLOSE, BUT NOT UNTIL JUNE."),

@@ -11,7 +11,6 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("It [V was] not [TMP immediately] [A2* clear/JJ] [A1 who fired/VBD].", "It was initially unclear who fired."),
         ("[A1 The cause] is not [TMP* yet] [V known].", "The cause is still unknown."),
         ("[A1 The water] may not [V be] [A2* safe/JJ] [ADV either].", "The water may be unsafe."),
-        ("[A1 The plan] [V was] never [A2* popular/JJ].", "The plan was always unpopular."),
     ],
 )
 def test_a_quality_gives_its_opposite(sentence, expected):
@@ -26,6 +25,7 @@ def test_a_quality_gives_its_opposite(sentence, expected):
         "[A1 The singer] [V is] not [A2* famous/JJ].",
         "[A1 This] [V is] not [A2* a legal/JJ document].",
         "[A1 The door] was not [V* locked].",
+        "[A1 The plan] [V was] never [A2* popular/JJ].",
         "[A1 He] is not [V known] [A2* for long/JJ speeches].",
         "[A1 The story] cannot [V be] [A2* true/JJ].",
         "[A1 All bridges] [V are] not [A2* safe/JJ].",
