@@ -7,7 +7,16 @@ from itertools import takewhile
 
 from negfocus.alternatives.clause import Clause, Part
 from negfocus.alternatives.edits import SPELLED_OUT, as_sentence
-from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Token, names_person, verb_forms, verb_lemma
+from negfocus.alternatives.phrases import (
+    FINITE,
+    PREPOSITIONS,
+    Token,
+    has_tag,
+    names_person,
+    plain_form,
+    verb_forms,
+    verb_lemma,
+)
 from negfocus.alternatives.polarity import affirmed, is_hedge, needs_negation
 from negfocus.alternatives.tagger import likeliest_end
 from negfocus.alternatives.verbs import AUXILIARIES, tags_of
@@ -16,7 +25,7 @@ from negfocus.negation import Proposal
 from negfocus.spans import Span
 from negfocus.text.cues import may_negate
 from negfocus.text.passages import NEXT, OWN, Mention
-from negfocus.text.words import covered, visible
+from negfocus.text.words import covered, split_words, visible
 
 LEAST_INSTEAD = 0.15  # below this, the pointer mostly finds words that merely go on with the story
 SAYING = r"(?:said|says|added|adds|told|wrote|writes|explained|explains|argued|argues|stated|noted|according to)\b"
@@ -28,14 +37,23 @@ _CLOSES = re.compile(
     rf"[;—–]|: |--| - |,? (?=but\b)|, (?=(?:so|which|who|because|although|though|while)\b)|,[\"”’']"
     rf"|,(?= (?:\S+ ){{0,4}}{SAYING})|,(?= and (?:it|they|he|she|we|I|you|there|that|this|the|if|so)\b)"
 )
+_LIST = re.compile(r".*\w, (?:[\w-]+ ?){1,3}, and$")
 _MAY_CLOSE = re.compile(r",|:| \(| (?=(?:and|who|which|because|when|where|while|as|after|if)\b)")
 _PRONOUN = re.compile(r"\W*(it|they|he|she)\b(['’]\w+)?(?= (\w+))", re.I)
 _LINKS = re.compile(
-    r"(?:\W|(?:but|and|so|instead|rather|in fact|actually|however|yet|indeed|on the contrary|well|no)\b(?! of| than))*",
+    r"(?:\W|\d\)|(?:but|and|so|instead|rather|in fact|actually|however|yet|indeed|on the contrary|of course|well|no"
+    r"|(?:just|only|simply) that)\b(?! of| than))*",
     re.I,
 )
+_JOINT = re.compile(r"[\"”]?\s*(?:[;:,—–]|--?)")
+_ENDED = re.compile(rf"\W*$|[,\"”’' ]+(?:\w+ ){{0,3}}{SAYING}[^,\"“]*$")
+_OPENING = re.compile(r"\W*(?:[Bb]ut )?(\w.{0,80})", re.S)
+_MARKED = re.compile(r"(?:instead|rather|on the contrary|in fact)\b(?! of| than)", re.I)
+_MERELY = frozenset("just only simply merely instead actually".split())
+_FRAGMENT = re.compile(r"(?:because|whether|though|although|while|which|that is to)\b", re.I)
 _GOVERNED = re.compile(r"(?:in|on|at|to|for|by|with|from|about|as|of|because|that)\b")
-_UNFINISHED = ("a", "an", "the", "and", "to", "of", "is", "was")
+_UNFINISHED = ("a", "an", "the", "and", "to", "of", "is", "was", "who", "that")
+_NO_NAME = frozenset({"PRP", "EX", "PUNCT"})
 _SUBJECTS = ("i", "he", "she", "we", "they")
 _REASON = "the text says what holds instead"
 
@@ -61,7 +79,7 @@ def from_instead(analysis: Analysis, clause: Clause | None) -> Iterator[Proposal
 def _named(text: str, clause: Clause) -> str | None:
     """With the negated clause's subject in the place of a pronoun that agrees with it, so that it can stand alone."""
     match, subject = _PRONOUN.match(text), clause.subject
-    if not match or subject.tokens[0].tag in ("PRP", "EX") or not subject.is_noun_phrase or len(subject.tokens) > 12:
+    if not match or not subject.is_noun_phrase or len(subject.tokens) > 12 or has_tag(subject.tokens, _NO_NAME):
         return None
     pronoun, short, following = (part.lower().replace("’", "'") for part in match.groups(""))
     if (pronoun == "they") != clause.is_plural or (pronoun in ("he", "she") and not names_person(subject.tokens)):
@@ -93,33 +111,32 @@ def _after_but(analysis: Analysis, clause: Clause) -> Mention | None:
 def _correction(analysis: Analysis, clause: Clause | None) -> tuple[str, Mention] | None:
     """The opening of the very next clause, if its form marks it as a correction, and the name of that form."""
     end = analysis.words[max([analysis.verb, *analysis.scope, *analysis.cue.words])].end
-    joint = re.compile(r"[\"”]?\s*(?:[;:,—–]|--?)").match(analysis.sentence, end)
-    ended = re.compile(rf"\W*$|[,\"”’' ]+(?:\w+ ){{0,3}}{SAYING}[^,\"“]*$").match(analysis.sentence, end)
+    joint, ended = _JOINT.match(analysis.sentence, end), _ENDED.match(analysis.sentence, end)
     if not ended and not joint:
         return None
     place, start = (OWN, joint.end()) if joint and not ended else (NEXT, 0)
-    own = re.escape(clause.subject.text) if clause else "i|we|you"
-    subject = rf"(?:{own})\b" if clause and clause.subject.tokens[0].tag == "PRP" else rf"(?:it|they|he|she|{own})\b"
-    verb = "|".join(re.escape(form).replace("'", "['’]") for form in verb_forms(analysis))
-    helper = r"(?:['’]\w+| (?:is|are|was|were|will|would|has|have|had|can|do|does|did))?" * (
-        verb_lemma(analysis) != "be"
-    )
-    for name, pattern in {
-        "marked": r"(?:instead|rather|on the contrary)\b(?! of| than)\W+\w+",
-        "echo": rf"{subject}{helper} ?(?:{verb})\b",
-        "only": rf"(?:in fact|actually),? {subject}|{subject}(?:['’]\w+| \w+)? (?:just|only|simply|merely|instead)\b",
-        "joined": subject if joint and not ended and "," not in joint.group() else "$^",
-    }.items():
-        if match := re.compile(rf"\W*(?:but )?({pattern})", re.I).match(analysis.passage.sentences[place], start):
-            return name, Mention(place, Span(*match.span(1)))
-    return None
+    if not (match := _OPENING.match(analysis.passage.sentences[place], start)):
+        return None
+    forms = [plain_form(word) for word in split_words(match[1])]
+    subjects = [[token.form for token in clause.subject.tokens]] if clause else [["i"], ["we"], ["you"]]
+    subjects += [] if clause and clause.subject.tokens[0].tag == "PRP" else [["it"], ["they"], ["he"], ["she"]]
+    after = next((forms[len(one) :] for one in subjects if forms[: len(one)] == one), [])
+    helped = verb_lemma(analysis) != "be" and not AUXILIARIES.keys().isdisjoint(after[:1])
+    signs = {
+        "marked": _MARKED.match(match[1]),
+        "echo": not verb_forms(analysis).isdisjoint(after[: 1 + helped]),
+        "only": not _MERELY.isdisjoint(after[:2]),
+        "joined": after and joint and not ended and "," not in joint[0],
+    }
+    first = Span(match.start(1), match.start(1) + 1)
+    return next(((name, Mention(place, first)) for name, holds in signs.items() if holds), None)
 
 
 def _clause_around(mention: Mention, analysis: Analysis, clause: Clause | None, *, cut: bool = False) -> str | None:
     sentence, span = analysis.passage.sentences[mention.place], mention.span
     start = max((mark.end() for mark in _OPENS.finditer(sentence) if mark.end() <= span.start), default=0)
-    closing = _CLOSES.search(sentence, span.end)
-    end = closing.start() if closing else len(sentence)
+    stops = (mark.start() for mark in _CLOSES.finditer(sentence, span.end))
+    end = next((stop for stop in stops if not _LIST.match(sentence, start, stop + 5)), len(sentence))
     if mention.place != OWN and _is_anothers(sentence[:start] + " " + sentence[end:], analysis):
         return visible(sentence)
     if cut:
@@ -127,7 +144,7 @@ def _clause_around(mention: Mention, analysis: Analysis, clause: Clause | None, 
         end = likeliest_end(analysis, mention.place, ends)
     start = links.end() if (links := _LINKS.match(sentence, start, end)) else start
     text = re.sub(r",? instead\b(?! of),?", "", " ".join(visible(sentence[start:end]).split()))
-    if text.rpartition(" ")[2].strip(".,") in _UNFINISHED:
+    if text.rpartition(" ")[2].strip(".,") in _UNFINISHED or _FRAGMENT.match(text):
         return None
     if mention.place != OWN:
         return text

@@ -34,10 +34,11 @@ def from_tagger(analysis: Analysis) -> Iterator[Proposal]:
         return
     kind = rewrite.config.kinds[1 + rewrite.kinds[1:].argmax()]
     words = context_words(analysis.passage, analysis.words, rewrite.config)
-    for source, (cut, bonus) in _READINGS.items():
-        text = apply_edits(analysis.passage, words, decode(rewrite, cut, bonus))
+    readings = {source: tuple(decode(rewrite, cut, bonus)) for source, (cut, bonus) in _READINGS.items()}
+    for edits in dict.fromkeys(readings.values()):
+        text = apply_edits(analysis.passage, words, edits)
         if text and _has_subject_and_verb(text):
-            yield Proposal(text, kind, (source,), _REASONS[kind])
+            yield Proposal(text, kind, tuple(name for name in readings if readings[name] == edits), _REASONS[kind])
 
 
 def _has_subject_and_verb(text: str) -> bool:

@@ -47,7 +47,8 @@ def known(clause: Clause) -> Reading | None:
     for start, token in enumerate(tokens[:8]):
         lead, event = f"{clause.lemma} {forms(tokens[:start])}".strip(), tokens[start:]
         asked = bool(_ASKING.match(lead))
-        if any(later.form in ("until", "or") for later in event):  # which may belong to the negated verb
+        # The first two may belong to the negated verb.
+        if any(later.form in ("until", "or", "either") for later in event) or needs_negation(event):
             continue
         if (asked or (_FACTIVE.match(lead) and token.form != "that")) and _is_statement(event, asked=asked):
             return Reading(spell([event]), f"“{lead}” takes for granted what follows")

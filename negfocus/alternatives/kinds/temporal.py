@@ -57,7 +57,7 @@ def pending(clause: Clause) -> Reading | None:
         return None
     for mark in marks:
         clause = clause.swap(mark)
-    if clause.subject.text == "there" or clause.lemma in ("be", "have", "know") or clause.form == "VBG":
+    if clause.subject.text == "there" or clause.lemma in ("be", "have", "know", "exist", "go") or clause.form == "VBG":
         return None
     have = clause.conjugate("have", "VBD" if clause.is_past else "VBZ")
     front = tuple(part for part in clause.front if part.first not in ("until", "before"))
