@@ -12,7 +12,7 @@ import lemminflect
 
 from negfocus.alternatives.verbs import FORMS
 
-_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")  # in order of preference
+_PREFIXES = ("un", "in", "im", "il", "ir", "dis")  # in order of preference; "non" makes jargon
 # WordNet's prefixed antonym has another sense (easy, uneasy), says more (human, inhuman), or is seldom written.
 _MISLEADING = frozenset(
     """aesthetic alert alike angry animate born bound broken christian civil clean classical comparable

@@ -59,7 +59,6 @@ class Clause:
     rest: tuple[Part, ...]
     cue: str
     sequel: Phrase  # what follows the clause in its sentence
-    narrated: bool  # whether the sentence has a verb in the past
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from negfocus.alternatives.edits import DELETE, SPELLED_OUT
-from negfocus.alternatives.instead import SAYING
+from negfocus.alternatives.lifting import SAYING
 from negfocus.alternatives.phrases import FINITE, plain_form, verb_forms, verb_lemma
 from negfocus.alternatives.proposing import is_one_short_clause
 from negfocus.alternatives.verbs import AUXILIARIES, MODALS, tags_of
@@ -23,6 +23,7 @@ from negfocus.text.words import split_words
 Features = dict[str, float]
 NETWORK = "network:"  # opens the names of those features that are too flattering on text that the network was taught
 _SPARSE = 0.5  # the value of a feature that is there or not; they are many and rare, so this reins them in
+_MARKS = re.compile(r"[,:;(\"“]|--|—")
 _SIGNS = {
     name: re.compile(rf"\b(?:{pattern})\b")
     for name, pattern in {
@@ -86,6 +87,7 @@ class Evidence:
     def _cuts(self, said: list[str], origins: dict[int, int], proposal: Proposal) -> Iterator[str]:
         analysis, kept = self._analysis, sorted(origins.values())
         own = {i - self._start for i in kept if self._words[i].place == OWN}
+        forms = self._forms[self._start : self._start + len(analysis.words)]
         classes = [self._classes[origins[i]] if i in origins else form for i, form in enumerate(said)]
         new = [form for i, form in enumerate(said) if i not in origins]
         yield from (f"refusal:{self._refusal}", f"length:{int(2 * math.log2(len(said) + 1))}")
@@ -105,17 +107,23 @@ class Evidence:
             opens = before < 0 or self._words[before].place != self._words[kept[0]].place
             yield f"before:{'' if opens else self._classes[before]}"
             yield f"after:{self._classes[after] if after < len(self._words) else ''}"
+            yield f"goes on:{' '.join(self._forms[after : after + 2])}"
+            if (place := self._words[kept[-1]].place) != OWN:
+                neighbour = (word.form.lower() for other, word in self._words if other == place)
+                yield f"neighbour:{place}:{next(filter(str.isalnum, neighbour), '')}"
+                yield f"echoes:{min(len({form for form in said if len(form) > 3} & set(forms)), 3)}"
             yield f"quoted:{bool(analysis.passage.quoted[self._words[kept[-1]].place])}:{bool(own)}"
         for label, span in analysis.roles if analysis.verb in own else ():
             share = sum(i in own or analysis.words[i].is_punctuation for i in span) / len(span)
             if share < 1:
                 yield f"{'cut' if share else 'lost'}:{label}:{'early' if span.start < analysis.verb else 'late'}"
-        forms = self._forms[self._start : self._start + len(analysis.words)]
         texts = {
             "says": " ".join(said),
             "drops": " ".join(forms[i] for i in sorted(analysis.scope - own)),
             "follows": " ".join(forms[: min(own, default=0)][-8:]),
         }
+        yield from (f"mark:{mark}" for mark in _MARKS.findall(proposal.text))
+        yield from (f"beside:{mark}" for mark in _MARKS.findall(analysis.sentence))
         yield from (f"{how}:{name}" for how, text in texts.items() for name in _SIGNS if _SIGNS[name].search(text))
 
     def _beliefs(self, proposal: Proposal, said: list[str], kept: set[int]) -> Iterator[tuple[str, float]]:
@@ -137,6 +145,7 @@ class Evidence:
                 if p == mention.place and mention.span.contains(w.span)
             ]
             yield "instead", _odds(analysis.instead.probability)
+            yield f"instead:{mention.place}", 2 * analysis.instead.probability - 1
             yield "pointed", 2 * sum(pointed) / max(len(pointed), 1) - 1
         deleted = rewrite.actions[:, rewrite.config.actions.index(DELETE)].astype(float)
         wrong = np.where([i in kept for i in range(len(deleted))], deleted, 1 - deleted)

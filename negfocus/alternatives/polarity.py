@@ -53,10 +53,7 @@ def without_asides(clause: Clause) -> Clause:
     for part in tuple(clause.modifiers):
         if part.text in ADDITIVE and part.denied and part not in clause.rest[1:]:
             raise NoAlternative(f"“not {part.text}” adds to the clause instead of denying it")
-        if part in clause.front and _is_fronted_question(part, clause):
-            asked = part.saying(uncapitalised(part.tokens))._replace(label="ARG1")  # "Why it fell, we do not know"
-            clause = replace(clause.swap(part), rest=(asked, *clause.rest))
-        elif _is_aside(part, clause):
+        if _is_aside(part, clause):
             clause = clause.swap(part)
         elif part in clause.middle and len(part.tokens) > 2 and not part.denied:
             raise NoAlternative("a long phrase parts the subject from its verb")
@@ -80,11 +77,6 @@ def affirmed(clause: Clause) -> Clause | None:
             tokens = (words(_POSITIVE[token.form]) if token.form in _POSITIVE else (token,) for token in part.tokens)
             clause = clause.swap(part, part.saying(*tokens))
     return clause
-
-
-def _is_fronted_question(part: Part, clause: Clause) -> bool:
-    asks = part.first in ("whether", "how", "why", "what") and len(part.tokens) > 1
-    return asks and clause.lemma == "know" and not any(other.is_argument for other in clause.rest)
 
 
 def _is_aside(part: Part, clause: Clause) -> bool:

@@ -14,8 +14,11 @@ from negfocus.alternatives.templates import from_clause, from_other_cue
 from negfocus.model.analysis import Analysis
 from negfocus.negation import Proposal
 
-_DOCUMENTED = frozenset(
-    "exception fell_short ended scalar swap-but quantifier known other_than opposite pending".split()
+_DOCUMENTED = frozenset("exception fell_short ended scalar swap quantifier known other_than opposite pending".split())
+# It stops short, runs on into another sentence, or asks.
+_BROKEN = re.compile(
+    r" (?:an?|the|and|of|who|is|was|are|were|do|does|did|will|would|can|could|should|has|have|be|Mrs?|Ms|Dr)\W+$"
+    r"|[a-z]{3}\. [A-Z]|\?"
 )
 
 
@@ -29,6 +32,8 @@ def propose(analysis: Analysis, others: Sequence[Analysis]) -> tuple[list[Propos
     merged: dict[str, Proposal] = {}
     templates = from_clause(clause) if clause else () if refusal else from_other_cue(analysis)
     for one in (*templates, *from_instead(analysis, clause), *from_tagger(analysis)):
+        if _BROKEN.search(one.text):
+            continue
         first = merged.setdefault(gist(one.text), one)
         sources = tuple(dict.fromkeys((*first.sources, *one.sources)))
         text = first.text.upper() if analysis.sentence.isupper() else first.text

@@ -1,7 +1,6 @@
 """From predicted roles to a `Clause`. Predictions are imperfect, so whatever does not fit together is refused."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from negfocus.alternatives.clause import Clause, NoAlternative, Part
 from negfocus.alternatives.phrases import (
@@ -13,24 +12,15 @@ from negfocus.alternatives.phrases import (
     has_tag,
     read_tokens,
     trimmed,
-    uncapitalised,
     unquoted,
 )
-from negfocus.alternatives.subject import (
-    UNSPECIFIC,
-    check_not_denied,
-    check_subject,
-    find_subject,
-    from_relative,
-    inverted_subject,
-)
+from negfocus.alternatives.subject import check_not_denied, check_subject, find_subject
 from negfocus.alternatives.verb_group import read_verb_group
 from negfocus.model.analysis import Analysis
 from negfocus.model.labels import WordRole
 
 _LINKS = frozenset("and but or nor so because although though while whereas since as when if unless".split())
 _UNFINISHED = frozenset("the a an of than every and or but my our your their whose $".split())
-_INVERTING = ("nor", "neither")
 
 
 def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
@@ -51,29 +41,18 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
     early = [role for role in roles if role[1].stop <= analysis.verb and not role[0].startswith("R-")]
     late = [role for role in roles if role[1].start > analysis.verb]
     arguments = [role for role in early if not role[0].startswith("ARGM")]
-    end = analysis.verb + 1
-    moved: list[WordRole] = []
-    if (
-        analysis.cue.words.stop == analysis.verb
-        and group.lemma == "be"
-        and tokens[analysis.cue.words.start].form in _INVERTING
-    ):
-        label, place = inverted_subject(late, tokens, end)
-        late, end = [role for role in late if role[1] != place], place.stop
-    else:
-        (label, place), moved = find_subject(arguments, tokens, group.span.start)
+    label, place = find_subject(arguments, tokens, group.span.start)
     if place.start > group.span.start and tokens[analysis.cue.words.start].form == "not":
         raise NoAlternative("a question asserts nothing")
     relative = check_subject(place, tokens, group.span.start, roles)
-    if any(name.startswith("R-") and name != f"R-{label}" for name, _ in roles) and not (moved or relative):
+    if any(name.startswith("R-") and name != f"R-{label}" for name, _ in roles) and not relative:
         raise NoAlternative("the clause only narrows down a noun")
 
     modifiers = [role for role in early if role not in arguments]
     near = [role for role in modifiers if role[1].start > place.start]
     near += [("ARGM-ADV", range(i, i + 1)) for i in group.adverbs if i < analysis.verb]
-    rest, end = _read_rest(
-        [(part(role), role[1]) for role in late], tokens, analysis.cue.words, end, relative or bool(moved)
-    )
+    following = [(part(role), role[1]) for role in late]
+    rest, end = _read_rest(following, tokens, analysis.cue.words, analysis.verb + 1, relative)
     clause = Clause(
         front=tuple(part(role) for role in modifiers if role not in near),
         subject=_closed(part((label, place)), tokens[place.stop :]),
@@ -85,16 +64,11 @@ def read_clause(analysis: Analysis, others: Sequence[Analysis]) -> Clause:
         rest=tuple(rest),
         cue=forms(tokens[analysis.cue.words.start : analysis.cue.words.stop]),
         sequel=unquoted(tokens[end:]),
-        narrated=any(token.tag == "VBD" for token in tokens),
     )
-    if moved:
-        clause = _put_back(clause, [(part(role), role[1]) for role in moved], tokens)
     _check(clause, tokens[: place.start])
     if not relative:
         check_not_denied(analysis, others)
-        return clause
-    existential = any(token.form == "there" for token in tokens[max(place.start - 3, 0) : place.start])
-    return from_relative(clause, set_off=tokens[place.stop].tag == "PUNCT", existential=existential)
+    return clause
 
 
 def _balanced(tokens: Phrase, span: range) -> Phrase:
@@ -154,22 +128,6 @@ def _ends_clause(token: Token, embedded: bool) -> bool:
     if token.tag == "PUNCT":
         return token.form not in ('"', "-")
     return token.form in _LINKS or (embedded and token.tag in FINITE)
-
-
-def _put_back(clause: Clause, moved: list[tuple[Part, range]], tokens: Phrase) -> Clause:
-    """*the price, which the firm did not disclose*: return the object to its verb, or to a stranded preposition."""
-    part, span = moved[0]
-    link = forms(unquoted(tokens[span.stop : span.stop + 2]))
-    if len(moved) > 1 or not part.is_noun_phrase or has_tag(part.tokens, FINITE) or part.first in UNSPECIFIC:
-        raise NoAlternative("a role stands outside the clause")
-    if not link.startswith((", which", ", who")) or link == ", whose":
-        raise NoAlternative("the clause only narrows down a noun")
-    part, rest = part.saying(uncapitalised(part.tokens))._replace(denied=True), clause.rest
-    if rest and rest[-1].tokens[-1].tag in PREPOSITIONS:
-        return replace(clause, rest=(*rest[:-1], part.saying(rest[-1].tokens, part.tokens)))
-    if clause.is_passive or any(other.is_argument or not other.label for other in rest):
-        raise NoAlternative("a role stands outside the clause")
-    return replace(clause, rest=(part, *rest))
 
 
 def _check(clause: Clause, before: Phrase) -> None:

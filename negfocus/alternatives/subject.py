@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from negfocus.alternatives.clause import Clause, NoAlternative
-from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag, uncapitalised, words
+from negfocus.alternatives.clause import NoAlternative
+from negfocus.alternatives.phrases import FINITE, NOUNS, PREPOSITIONS, Phrase, forms, has_tag
 from negfocus.model.analysis import Analysis
 from negfocus.model.labels import WordRole
 
-UNSPECIFIC = frozenset("those anyone anybody anything any someone somebody something everyone all every".split())
 _RELATIVES = ("who", "which", "that", "whom")
 _NOMINATIVES = ("i", "he", "she", "we", "they", "it", "you", "there")
 _TELLING = frozenset("told tells tell said says informed warned assured reminded promised added wrote".split())
@@ -25,8 +23,8 @@ _UNASSERTED = re.compile(
 )
 
 
-def find_subject(arguments: list[WordRole], tokens: Phrase, start: int) -> tuple[WordRole, list[WordRole]]:
-    """Of the arguments before the verb group at `start`, the subject, and those that were moved in front of it."""
+def find_subject(arguments: list[WordRole], tokens: Phrase, start: int) -> WordRole:
+    """Of the arguments before the verb group at `start`, the subject."""
     before = start - 1
     while before >= 0 and (tokens[before].tag == "RB" or not tokens[before].text) and tokens[before].form != "there":
         before -= 1
@@ -36,18 +34,9 @@ def find_subject(arguments: list[WordRole], tokens: Phrase, start: int) -> tuple
     if not arguments:
         raise NoAlternative("no subject was found")
     *earlier, subject = arguments
-    if subject[1].start and tokens[subject[1].start - 1].form in (",", "and", "but", "so", "because"):
-        return subject, []
-    return subject, earlier
-
-
-def inverted_subject(late: list[WordRole], tokens: Phrase, place: int) -> WordRole:
-    """*Nor is the road safe*: the subject at `place`, after its verb."""
-    if forms(tokens[place : place + 1]) in _NOMINATIVES:
-        return "ARG1", range(place, place + 1)
-    if len(late) < 2 or late[0][1].start != place:
-        raise NoAlternative("no subject was found")
-    return late[0]
+    if earlier and not (subject[1].start and tokens[subject[1].start - 1].form in (",", "and", "but", "so", "because")):
+        raise NoAlternative("a role stands outside the clause")
+    return subject
 
 
 def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRole]) -> bool:
@@ -63,11 +52,9 @@ def check_subject(subject: range, tokens: Phrase, start: int, roles: list[WordRo
         raise NoAlternative("the subject is not next to its verb")
     if not relative and _UNASSERTED.search(forms(tokens[max(subject.start - 5, 0) : subject.start]).rstrip(' "')):
         raise NoAlternative("the clause is wished, feared or supposed, not stated")
-    if (
-        not relative
-        and not any(span.stop == subject.start for _, span in roles)
-        and _follows_noun(tokens[: subject.start])
-    ):
+    # "People who do not vote" says nothing of people at large, unlike "the mayor, who did not vote".
+    modifies = not any(span.stop == subject.start for _, span in roles) and _follows_noun(tokens[: subject.start])
+    if tokens[subject.stop].tag != "PUNCT" if relative else modifies:
         raise NoAlternative("the clause only narrows down a noun")
     if _is_cut(tokens[subject.start : subject.stop], tokens[: subject.start], relative):
         raise NoAlternative("the subject is cut short")
@@ -83,20 +70,6 @@ def check_not_denied(analysis: Analysis, others: Sequence[Analysis]) -> None:
             for label, span in other.roles
         ):
             raise NoAlternative("the clause is part of what another negation denies")
-
-
-def from_relative(clause: Clause, *, set_off: bool, existential: bool) -> Clause:
-    """*people who do not vote* says nothing of people at large, and *anyone who* says nothing of anyone."""
-    subject = clause.subject
-    if set_off:
-        return clause
-    if subject.first in UNSPECIFIC or (subject.first in ("a", "an") and not clause.narrated):
-        raise NoAlternative("the clause only narrows down a noun")
-    bare = subject.tokens[0].tag in ("NN", "NNS", "JJ") and subject.first not in ("many", "several", "most")
-    # A bare plural is read as "some" only of a past event. Of a state or a habit, it would be read as "all".
-    if bare and (existential or not clause.is_past or clause.lemma in ("be", "have")):
-        subject = subject.saying(words("some"), uncapitalised(subject.tokens))
-    return replace(clause, subject=subject._replace(focus=False))
 
 
 def _follows_noun(before: Phrase) -> bool:

@@ -70,7 +70,7 @@ def _affirm(written: list[str], verb: str, tag: str) -> tuple[tuple[str, ...], s
     if not verb.replace("-", "").isalpha() or verb.endswith("-"):
         raise NoAlternative(_UNREAD)
     possible = {_BE_TAGS[verb]} if verb in _BE_TAGS else tags_of(verb) or {tag}
-    if written[:1] == ["'s"] and ([*written, verb][1] in ("been", "got", "had") or _is_active(written, verb, possible)):
+    if written[:1] == ["'s"] and [*written, verb][1] in ("been", "got", "had", "happened", "come", "become"):
         auxiliaries[0] = "has"
     if written[:1] == ["'d"] and (written[1:2] == ["been"] or (len(written) == 1 and "VB" not in possible)):
         auxiliaries[0] = "had"
@@ -90,11 +90,6 @@ def _affirm(written: list[str], verb: str, tag: str) -> tuple[tuple[str, ...], s
         form = _DO_SUPPORT[auxiliaries.pop()]
         verb = inflect(lemma, form)
     return tuple(auxiliaries), verb, lemma, form
-
-
-def _is_active(written: list[str], verb: str, possible: set[str]) -> bool:
-    """Whether 's before this participle is *has*: these verbs have no passive that follows a contraction."""
-    return len(written) == 1 and "VBN" in possible and verb in ("happened", "come", "gone", "become", "arrived")
 
 
 def _forms_after(auxiliaries: list[str]) -> tuple[str, ...]:

@@ -38,7 +38,7 @@ _EXCEPTING = re.compile(
 _HARMLESS = frozenset("come run open work apply start begin end arrive happen grow resign retire win succeed".split())
 _HARMLESS_PASSIVE = frozenset("cause own fund write design build base motivate drive determine measure".split())
 # These proposers copy the text's own statement, or keep the denial in other words.
-_NOT_AFFIRMING = ("clause", "swap-but", "known", "asked", "declined", "opposite", "pending")
+_NOT_AFFIRMING = ("clause", "swap", "known", "asked", "declined", "opposite", "pending")
 
 
 def could_accuse(proposal: Proposal, analysis: Analysis) -> bool:

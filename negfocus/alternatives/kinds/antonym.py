@@ -23,7 +23,7 @@ def opposite(clause: Clause) -> Reading | None:
         elif part in clause.middle and not is_hedge(part):
             return None
     rest = list(dropwhile(is_hedge, clause.rest))
-    tokens = [token for part in rest for token in part.tokens]
+    tokens = tuple(token for part in rest for token in part.tokens)
     if clause.is_passive and not clause.is_perfect and "being" not in clause.auxiliaries:
         quality, after = clause.verb, tokens
     elif clause.lemma == "be" and tokens:
@@ -31,7 +31,7 @@ def opposite(clause: Clause) -> Reading | None:
     else:
         return None
     other = antonyms().get(quality)
-    governs = PREPOSITIONS if quality != "known" else ()
+    governs = PREPOSITIONS if quality not in ("known", "sure") else ()  # "not sure that" is not "unsure that"
     if not other or (after and after[0].tag not in governs and after[0].form not in WH_WORDS):
         return None
     if clause.is_passive:

@@ -21,7 +21,7 @@ from negfocus.alternatives.verbs import AUXILIARIES, inflect, lemma_of
 _FACTIVE = re.compile(
     r"(?:know|reali[sz]e|notice|mention|disclose|reveal|regret|care|mind|forget|understand|matter|help|like"
     r"|tell (?!if)\w+|be (?:\w+ )?(?:aware|surprising|surprised|told|informed|surprise|secret|coincidence|accident))"
-    r"(?: that)?$|.* the fact that$"
+    r"(?: that)?$|(?!mean)\w+ (?:\w+ )?the fact that$"
 )
 _NOMINATIVES = {"him": "he", "her": "she", "them": "they", "us": "we", "me": "I"}
 _ACCUSATIVES = {subject.lower(): other for other, subject in _NOMINATIVES.items()}
@@ -44,13 +44,15 @@ _REQUESTS = re.compile(r"\b(?:requests?|e-?mails?|questions|queries|messages?|[e
 def known(clause: Clause) -> Reading | None:
     """*did not know that the dam had failed*, *did not say why it failed*."""
     tokens = tuple(token for part in clause.rest for token in part.tokens)
+    doubts = clause.subject.text in ("i", "we") and not clause.is_past  # "we don't know that it works"
     for start, token in enumerate(tokens[:8]):
         lead, event = f"{clause.lemma} {forms(tokens[:start])}".strip(), tokens[start:]
         asked = bool(_ASKING.match(lead))
         # The first two may belong to the negated verb.
-        if any(later.form in ("until", "or", "either") for later in event) or needs_negation(event):
+        if any(later.form in ("until", "or", "nor", "either") for later in event) or needs_negation(event):
             continue
-        if (asked or (_FACTIVE.match(lead) and token.form != "that")) and _is_statement(event, asked=asked):
+        factive = _FACTIVE.match(lead) and token.form != "that" and not doubts
+        if (asked or factive) and _is_statement(event, asked=asked):
             return Reading(spell([event]), f"“{lead}” takes for granted what follows")
     return None
 
@@ -82,6 +84,8 @@ def other_than(clause: Clause) -> Reading | None:
     """*was not caused by lightning*, *is not about money*, *the aim is not profit*: something else fills the place."""
     kept = affirmed(clause)
     if not kept or not kept.rest or clause.cue != "not" or clause.modal in ("can", "could"):
+        return None
+    if any(needs_negation(part.tokens) for part in clause.rest):
         return None
     part, reason = kept.rest[0], "the rest of the clause is taken for granted"
     source = _SOURCES.match(part.text) if clause.lemma in ("be", "come") or clause.is_passive else None

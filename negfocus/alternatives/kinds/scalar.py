@@ -21,8 +21,8 @@ _OPENINGS = [
         r"every(?:one|body)\b(?! else| \w+ing)": "some people",
         r"everything\b(?! else| (?:that|i|you|he|she|it|we|they)\b)": "some things",
         r"the (?:whole|entire)": "only part of the",
-        r"(?:very |too |that )?many\b(?! more)": "few",
-        r"(?:very |too |that )?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
+        r"(?:very |that )?many\b(?! more)": "few",
+        r"(?:very |that )?much\b(?! (?:more|less|of an?|\w+er)\b)": "little",
         r"(?:a lot|lots) of\b": "{few}",
         r"enough(?= (?!to|for|of|about)\w)": "too {few}",
         r"enough\b(?! of)": "too little",
@@ -110,7 +110,7 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
 
 def _is_quality(part: Part, clause: Clause) -> bool:
     """*That is not all* and *it is not enough* name no quantity, unlike *there is not enough*."""
-    return part.first in ("all", "enough") and clause.subject.text != "there"
+    return part.first in ("all", "enough", "everything") and clause.subject.text != "there"
 
 
 def _lesser(phrase: Phrase, match: re.Match[str]) -> tuple[Phrase, str] | None:
@@ -121,5 +121,7 @@ def _lesser(phrase: Phrase, match: re.Match[str]) -> tuple[Phrase, str] | None:
         return None
     if after[0].form in ("a", "an") or "as" in forms(after[second + 1 : second + 3]).split():
         return None
+    if any(token.tag in ("TO", "VB") or token.form == "all" for token in after[second + 1 : second + 2]):
+        return None  # "not so foolish as to go", "does not speak as much as shout"
     lesser = words(_LESSER.get(quality, f"less {quality}"))
     return lesser + after[:second] + words("than") + after[second + 1 :], f"as {quality} as"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from negfocus.alternatives.clause import Clause, Part, Reading
-from negfocus.alternatives.phrases import FINITE, forms, has_tag, spell, trimmed, uncapitalised, words
+from negfocus.alternatives.phrases import forms, spell, uncapitalised, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
 YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", "till date", "thus far"})
@@ -35,7 +35,6 @@ _FREQUENCY = re.compile(
 
 def ended(clause: Clause) -> Reading | None:
     """*no longer*, *any more*, *again* and *since* take for granted that it once was so."""
-    clause = _with_loose_adverb(clause)
     if clause.cue == "no longer":
         return _used_to(clause, "no longer")
     for part in clause.modifiers:
@@ -51,7 +50,6 @@ def ended(clause: Clause) -> Reading | None:
 
 def pending(clause: Clause) -> Reading | None:
     """*not yet* leaves the event to come."""
-    clause = _with_loose_adverb(clause)
     marks = [part for part in clause.modifiers if part.text in YET or (part.text == "still" and clause.is_perfect)]
     if not marks or clause.modal or clause.cue != "not" or clause.lemma in ("need", "want", "seem", "think"):
         return None
@@ -69,16 +67,6 @@ def _infinitive_after(lead: str, clause: Clause) -> Clause:
     """Adverbs stay with the verb, as in *has yet to formally vote*. Hedges speak of the whole clause."""
     adverbs = " ".join(part.text for part in clause.middle if not is_hedge(part))
     return replace(clause, middle=tuple(filter(is_hedge, clause.middle))).recast(lead, "VB", adverbs)
-
-
-def _with_loose_adverb(clause: Clause) -> Clause:
-    """An adverb of time that the last role took in is made a part of its own."""
-    if clause.rest and not has_tag((last := clause.rest[-1]).tokens, FINITE):
-        for size in (1, 2):
-            adverb = Part("ARGM-TMP", last.tokens[-size:])
-            if trimmed(last.tokens[:-size]) and last.is_argument and adverb.text in (*_ENDED, "yet"):
-                return clause.swap(last, last.saying(trimmed(last.tokens[:-size])), adverb)
-    return clause
 
 
 def _settings(clause: Clause) -> list[Part]:

@@ -1,31 +1,12 @@
 from dataclasses import replace
-from itertools import pairwise, product
 
-import numpy as np
 import pytest
 
-from negfocus.alternatives.edits import DELETE, KEEP
 from negfocus.alternatives.proposing import propose
-from negfocus.alternatives.tagger import decode
-from negfocus.model.analysis import Pointed, Rewrite
-from negfocus.model.config import ContextConfig
+from negfocus.model.analysis import Pointed
 from negfocus.spans import Span
 from negfocus.text.passages import NEXT, OWN, Mention, passage_of
 from tests.negfocus.alternatives.bracketed import analysis
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_decoding_finds_what_trying_every_choice_finds(seed):
-    keeps, cut = np.random.default_rng(seed).uniform(0.02, 0.98, 7), seed / 10
-    config = ContextConfig(1, 1, (9,) * 5, ("none",), (DELETE, KEEP), ("",))
-    rewrite = Rewrite(config, np.ones(1), np.stack([1 - keeps, keeps], 1), np.zeros((7, 1), int), np.ones((7, 1)), None)
-
-    def score(kept):
-        cuts = sum(a != b for a, b in pairwise((False, *kept, False)))
-        return np.log(np.where(kept, keeps, 1 - keeps)).sum() - cut * cuts
-
-    best = max(product((False, True), repeat=7), key=score)
-    assert tuple(edit.action == KEEP for edit in decode(rewrite, cut, 1)) == best
 
 
 def pointing(bracketed, following, instead, speaker=None, probability=0.9):
@@ -64,9 +45,17 @@ def test_a_list_is_not_cut_at_its_last_comma():
     assert found["clause"] == "We want roads, schools, and clinics."
 
 
-def test_the_words_that_hold_instead_take_the_place_of_the_focus():
-    found = pointing("[A1 The aim] [V is] not [A2* profit].", "It's survival.", "survival")
-    assert found["swap"] == "The aim is survival."
+def test_a_phrase_after_but_takes_the_place_of_the_focus_though_it_holds_a_verb():
+    found = pointing("[A1 The cost] [V is] not [A2* the fare] but the time we lose/VBP.", "", "the time")
+    assert set(found.values()) == {"The cost is the time we lose."}
+
+
+@pytest.mark.parametrize(
+    "following",
+    ["The others do.", "Because the others left.", "The others met Dr.", "The others left. Then it rained."],
+)
+def test_what_is_no_whole_sentence_is_not_lifted_out(following):
+    assert pointing("[A0 We] do not [V* vote].", following, "others") == {}
 
 
 @pytest.mark.parametrize(

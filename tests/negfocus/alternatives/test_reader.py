@@ -18,14 +18,6 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
         ("[A1 The workers' hut] [V is] not [A2* safe/JJ].", "The workers' hut is unsafe."),
         ("[A1 The road (the A9]) [V is] not [A2* safe/JJ].", "The road (the A9) is unsafe."),
         ("[A1 The mayor, Ana Ruiz], [V was] not [A2* available/JJ].", "The mayor, Ana Ruiz, was unavailable."),
-        (
-            "We saw/VBD [A1 the plan], [R-A1 which] [A0 he] did not [V read] [MNR* carefully].",
-            "He read the plan, but not carefully.",
-        ),
-        (
-            "We met/VBD [A1 the judge], [R-A1 who] [A0 he] no longer [V* agrees/VBZ] with.",
-            "He used to agree with the judge.",
-        ),
     ],
 )
 def test_the_clause_is_lifted_out_of_its_sentence(sentence, expected):
@@ -39,6 +31,7 @@ def test_the_clause_is_lifted_out_of_its_sentence(sentence, expected):
         ("[A0 She] did not [V pay] the men who left/VBD [TMP* on time].", "gap"),
         ("Didn't [A0 she] [V pay] [TMP* on time]?", "question"),
         ("[A0 We] don't [TMP* often] [V get] [A1 a look at].", "no object"),
+        ("We saw/VBD [A1 the plan], [R-A1 which] [A0 he] did not [V read] [MNR* carefully].", "outside"),
         ("[A0 She] can't [V* drink] and drive/VB.", "together"),
     ],
 )

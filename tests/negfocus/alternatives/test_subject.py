@@ -7,17 +7,11 @@ from tests.negfocus.alternatives.bracketed import alternative, analysis, refusal
 @pytest.mark.parametrize(
     ("sentence", "expected"),
     [
-        (
-            "Police fined/VBD [A0 drivers] [R-A0 who] did not [V stop] [TMP* in time].",
-            "Drivers stopped, but not in time.",
-        ),
-        ("We saw/VBD [A1 roads] [R-A1 that] [V were] not [A2* safe/JJ].", "Some roads were unsafe."),
-        ("We help/VBP [A0 people] [R-A0 who] no longer [V have] [A1* a home].", "Some people used to have a home."),
         ("[A1 The bridge], [R-A1 which] [V is] not [A2* safe/JJ], stays/VBZ shut/JJ.", "The bridge is unsafe."),
         ("[A0 She] came/VBD but did not [V accept] [A1* all prizes].", "She accepted some prizes."),
     ],
 )
-def test_a_relative_clause_speaks_only_of_its_antecedent(sentence, expected):
+def test_a_subject_is_found_across_a_comma_or_another_verb(sentence, expected):
     assert alternative(sentence)[1] == expected
 
 
@@ -25,6 +19,7 @@ def test_a_relative_clause_speaks_only_of_its_antecedent(sentence, expected):
     ("sentence", "reason"),
     [
         ("We help/VBP [A0 those] [R-A0 who] work/VBP and don't [V have] [A1* a home].", "narrows down"),
+        ("We saw/VBD [A1 roads] [R-A1 that] [V were] not [A2* safe/JJ].", "narrows down"),
         ("[A0 Anyone] [R-A0 who] does not [V pay] [TMP* on time] is fined/VBN.", "narrows down"),
         ("They fear/VBP that [A1 the bridge] [V is] not [A2* safe/JJ].", "feared"),
         ("It does not mean/VB [A1 the bridge] [V is] not [A2* safe/JJ].", "not stated"),

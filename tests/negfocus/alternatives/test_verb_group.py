@@ -18,8 +18,6 @@ from tests.negfocus.alternatives.bracketed import alternative, refusal
         ("[A1 It] wouldn't have been [V built] [MNR* properly].", "It would have been built, but not properly."),
         ("Nor did [A0 she] [V accept] [A1* all offers].", "She accepted some offers."),
         ("Never has [A1 it] been [V built] [MNR* properly].", "It has been built, but never properly."),
-        ("Nor [V is] [A1 the road] [A2* safe/JJ].", "The road is unsafe."),
-        ("Nor [V is] it [A2* clear/JJ] [A1 who won/VBD].", "It is unclear who won."),
         ("[A1 THE MILL] WON'T [V CLOSE] [TMP* UNTIL JUNE]", "THE MILL WILL CLOSE, BUT NOT UNTIL JUNE."),
     ],
 )

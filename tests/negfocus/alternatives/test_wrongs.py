@@ -47,5 +47,5 @@ def test_a_named_wrong_is_withheld_even_where_it_is_taken_for_granted(sentence, 
     ],
 )
 def test_what_accuses_nobody_anew_is_let_through(sentence, text):
-    kind, source = ("restricted", "tagger") if re.search(", but", text) else ("contrast", "swap-but")
+    kind, source = ("restricted", "tagger") if re.search(", but", text) else ("contrast", "swap")
     assert not could_accuse(Proposal(text, kind, (source,), ""), analysis(sentence))

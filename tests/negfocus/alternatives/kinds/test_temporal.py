@@ -12,7 +12,6 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A0 She] can no longer [V* drive].", "She used to be able to drive."),
         ("[A0 The shop] will no longer [V sell] [A1* fur].", "Until now, the shop has sold fur."),
         ("[A0 They] don't [V make] [A1 them] [TMP* any more].", "They used to make them."),
-        ("[A0 They] don't [V make] [A1* radios anymore].", "They used to make radios."),
         ("[A1 The ferry] no longer [V runs] [TMP* at night].", "The ferry used to run at night."),
         ("[A0 He] no longer [V trains] [TMP* twice a day].", "He used to train twice a day."),
         ("[A1 It] will no longer [V open] [TMP* on Sundays].", "Until now, it has opened on Sundays."),
