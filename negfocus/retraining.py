@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
+from negfocus.alternatives.judge import TEMPLATE_JUDGE
 from negfocus.errors import NegfocusError
+from negfocus.model.files import SHIPPED
 from negfocus.paper.recipe import PaperRecipe
 from negfocus.training.gather import Data, read_verdicts
 from negfocus.training.recipe import RECIPES, BaseRecipe, Recipe, given
@@ -63,6 +65,13 @@ def refit_judge(model: Path, data: str) -> None:
 
     if not fit_judge(model, read_verdicts(read_recipe("shipped"), data), [], None):
         raise NegfocusError(f"{data} has too few of the judged articles. Run `negfocus data fetch`.")
+
+
+def refit_template_judge(data: str) -> None:
+    """Rewrite the judge that ships with the code, which a change to the templates or their features outdates."""
+    from negfocus.training.judging import fit_template_judge
+
+    TEMPLATE_JUDGE.write_bytes(fit_template_judge(SHIPPED, read_verdicts(read_recipe("shipped"), data)).to_json())
 
 
 @contextmanager

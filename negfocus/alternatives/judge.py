@@ -14,6 +14,7 @@ from negfocus.model.files import Manifest, read_file
 from negfocus.negation import Proposal
 
 JUDGE = "judge.json"  # in a model's folder
+TEMPLATE_JUDGE = Path(__file__).parent / "data" / JUDGE
 _RESTATING = 0.1  # what a right restatement is worth beside a useful alternative
 _UNNAMED, _PRONOUN = 0.85, re.compile(r"(?:It|They|He|She)\b")  # likewise one that cannot be read alone
 # So that what the manual shows holds under every model, a plain proposal need only be likelier right than wrong, and
@@ -50,7 +51,7 @@ class Judge:
 @cache
 def template_judge() -> Judge:
     """For a model without a judge of its own. It was fitted without an edit tagger, so it knows only the templates."""
-    return Judge(**json.loads((Path(__file__).parent / "data" / JUDGE).read_bytes()))
+    return Judge(**json.loads(TEMPLATE_JUDGE.read_bytes()))
 
 
 def choose(proposals: list[Proposal], threshold: float) -> Proposal | None:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -16,6 +16,7 @@ from negfocus.alternatives.proposing import gist, propose
 from negfocus.alternatives.wrongs import could_accuse
 from negfocus.annotator import Annotator, load_annotator
 from negfocus.corpora.examples import Example, Verdict
+from negfocus.model.analysis import Analysis
 from negfocus.model.files import add_file
 from negfocus.negation import Proposal
 from negfocus.scoring.negations import analyse_examples
@@ -26,9 +27,10 @@ _PRECISION = 0.925  # sought on held-out verdicts, which leaves a margin over 90
 _THRESHOLDS = [round(0.01 * i, 2) for i in range(80, 93)]
 # Two networks agree on right wordings more than on wrong ones, so a wording that nobody judged cannot be passed over.
 _UNJUDGED = 0.4
-_FOLDS, _RAREST, _PENALTY, _OWN_COPIES = 5, 3, 2.0, 3
+_FOLDS, _RAREST, _PENALTY, _OWN_COPIES = 5, 3, 4.0, 6
 _TAUGHT = "taught:"
 
+Analysed = Iterable[tuple[Example, list[Analysis]]]
 Weights = dict[str, tuple[float, float]]
 
 
@@ -53,8 +55,8 @@ def fit_judge(
     if sum(len(example.verdicts) for examples in real for example in examples) >= FEWEST_VERDICTS:
         for corpus, examples in corpora.values():
             weight = 0 if corpus.taught or corpus.synthetic else corpus.weight
-            cases += find_cases(model, examples, taught=corpus.taught, weight=weight, unjudged=not corpus.taught)
-    corrections = list(find_cases(model, own, taught=True, weight=0, unjudged=False)) * _OWN_COPIES
+            cases += find_cases(_judged(model, examples), taught=corpus.taught, weight=weight)
+    corrections = list(find_cases(_judged(model, own), taught=True, weight=0)) * _OWN_COPIES
     if sum(case.weight > 0 and case.right in (0, 1) for case in cases) >= FEWEST_VERDICTS / 2:
         judge = new_judge(cases + corrections)
     elif current:
@@ -65,12 +67,23 @@ def fit_judge(
     return judge
 
 
-def find_cases(
-    model: Annotator, examples: Sequence[Example], *, taught: bool, weight: float, unjudged: bool
-) -> Iterator[Case]:
+def fit_template_judge(folder: Path, corpora: Mapping[str, tuple[Corpus, Sequence[Example]]]) -> Judge:
+    """The judge for models that have no context head, from one that has, with that head's word left out."""
+    model, cases = load_annotator(folder), list[Case]()
+    for corpus, examples in corpora.values():
+        analysed = _judged(model, examples)
+        bare = ((one, [replace(a, speaker=None, instead=None, rewrite=None) for a in own]) for one, own in analysed)
+        cases += find_cases(bare, taught=False, weight=0 if corpus.synthetic else corpus.weight)
+    return new_judge(cases)
+
+
+def _judged(model: Annotator, examples: Sequence[Example]) -> Analysed:
+    return analyse_examples(model, [one for one in examples if one.verdicts or any(f.alternative for f in one.frames)])
+
+
+def find_cases(analysed: Analysed, *, taught: bool, weight: float) -> Iterator[Case]:
     """A labelled alternative counts as a verdict that it is useful."""
-    labelled = [one for one in examples if one.verdicts or any(frame.alternative for frame in one.frames)]
-    for example, analyses in analyse_examples(model, labelled):
+    for example, analyses in analysed:
         labels = (Verdict(f.verb, f.alternative.text, True, True) for f in example.frames if f.alternative)
         verdicts = {(one.verb, gist(one.text)): one for one in (*labels, *example.verdicts)}
         for analysis in (one for one in analyses if one.mood == "assert"):
@@ -78,7 +91,7 @@ def find_cases(
             verb, evidence = analysis.words[analysis.verb].span, Evidence(analysis, refusal)
             for proposal in proposals:
                 verdict, withheld = verdicts.get((verb, gist(proposal.text))), could_accuse(proposal, analysis)
-                if verdict or (unjudged and not withheld):
+                if verdict or not (taught or withheld):
                     features = evidence.features(proposal)
                     if taught:  # copies of the features that flatter, which take up the flattery and are then dropped
                         features |= {_TAUGHT + k: v for k, v in features.items() if k.startswith((NETWORK, "source:"))}

@@ -37,9 +37,10 @@ def only(clause: Clause) -> Reading | None:
 
 def fell_short(clause: Clause) -> Reading | None:
     """*were not applied evenly*: a standard is missed."""
-    return _limited(
-        clause, next((part for part in clause.modifiers if part.denied and STANDARD.match(part.text)), None)
-    )
+    limit = next((part for part in clause.modifiers if part.denied and STANDARD.match(part.text)), None)
+    # In "is not doing well" or "does not break easily", the verb means nothing without its adverb.
+    bound = limit and {"well", "easily", "far"} & set(limit.text.split()) and not clause.is_passive
+    return None if bound and not any(part.is_noun_phrase for part in clause.rest) else _limited(clause, limit)
 
 
 def restricted(clause: Clause) -> Reading | None:

@@ -46,6 +46,7 @@ def test_an_exception_decides_whatever_the_focus(sentence, expected):
     "sentence",
     [
         "[A0 The firm] did not [V call] [TMP* on Monday].",
+        "[A0 The firm] is not [V doing/VBG] [MNR* well/RB].",
         "[A0 The firm] did not [TMP* immediately] [V call].",
         "[A0 The firm] did not [V call] [TMP* after midnight].",
         "[A0 The firm] did not [V call] [A1* anyone except the mayor].",
