@@ -33,8 +33,8 @@ def from_instead(analysis: Analysis, clause: Clause | None) -> Iterator[Proposal
         found["clause"] = clause_around(analysis.instead.mention, analysis, clause)
     if sequel := _correction(analysis, clause):
         found[f"clause-{sequel[0]}"] = clause_around(sequel[1], analysis, clause)
-    if clause and (other := _after_but(analysis, clause)):
-        found["swap"] = clause_around(other, analysis, clause) or _swapped(clause, other, analysis)
+    if clause:
+        found["swap"] = _after_but(analysis, clause)
     for source, text in found.items():
         if text and not may_negate(text, ("verbal", "argument")):
             for wording, sources in ((text, (source,)), (clause and named(text, clause), (source, "clause-named"))):
@@ -42,7 +42,7 @@ def from_instead(analysis: Analysis, clause: Clause | None) -> Iterator[Proposal
                     yield Proposal(sentence, "contrast", sources, _REASON)
 
 
-def _after_but(analysis: Analysis, clause: Clause) -> Mention | None:
+def _after_but(analysis: Analysis, clause: Clause) -> str | None:
     """*not the school but a depot*, *did not resign but took leave*. With a subject of its own, *but* only concedes."""
     words, end = analysis.words, max([analysis.verb, *analysis.scope])
     but = next((i for i in range(analysis.verb, min(end + 3, len(words) - 2)) if words[i].form == "but"), None)
@@ -51,8 +51,13 @@ def _after_but(analysis: Analysis, clause: Clause) -> Mention | None:
     first = next((i for i in range(but + 1, len(words)) if words[i].form not in (",", "rather", "instead")), but)
     closing = CLOSES.search(analysis.sentence, words[first].end)
     span = Span(words[first].start, closing.start() if closing else len(analysis.sentence.rstrip('.”"')))
-    opening = main_tags(analysis, span)
-    return Mention(OWN, span) if opening and (opening[0] in FINITE or FINITE.isdisjoint(opening)) else None
+    opening, mention = main_tags(analysis, span), Mention(OWN, span)
+    if not opening or not FINITE.isdisjoint(opening):
+        return clause_around(mention, analysis, clause) if opening and opening[0] in FINITE else None
+    # A later verb may belong to a clause inside the phrase, or make the phrase a subject. Only the pointer can tell.
+    has_verb = any(tag in FINITE for tag in analysis.tags[first:])
+    is_pointed = analysis.instead and analysis.instead.is_reported and analysis.instead.mention.span.overlaps(span)
+    return _swapped(clause, mention, analysis) if is_pointed or not has_verb else None
 
 
 def _correction(analysis: Analysis, clause: Clause | None) -> tuple[str, Mention] | None:

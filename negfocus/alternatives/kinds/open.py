@@ -10,6 +10,7 @@ from negfocus.alternatives.phrases import (
     WH_WORDS,
     Phrase,
     forms,
+    has_tag,
     names_person,
     spell,
     uncapitalised,
@@ -71,7 +72,7 @@ def regardless(clause: Clause) -> Reading | None:
         return None
     if gerund == 0 and clause.lemma == "stop":
         going_on = replace(clause, lemma="keep").recast("", "VBD" if clause.is_past else "VBZ")
-        plain = clause.modal in (None, "can", "could") and not clause.is_perfect
+        plain = clause.modal in (None, "can", "could") and not clause.is_perfect and names_person(clause.subject.tokens)
         return Reading(going_on.say(), "what does not stop goes on") if plain else None
     if gerund < 2 or tokens[gerund - 1].form != "from" or clause.modal or not (clause.is_past or clause.is_perfect):
         return None
@@ -117,6 +118,8 @@ def asked(clause: Clause) -> Reading | None:
 def declined(clause: Clause) -> Reading | None:
     """*would not say how he died*, *could not be reached*: somebody asked, or tried to."""
     tokens = tuple(token for part in clause.rest for token in part.tokens)
+    if has_tag(clause.subject.tokens, frozenset({"PUNCT"})) or "until" in forms(tokens):
+        return None
     if clause.modal == "could" and clause.is_passive and clause.lemma in ("reach", "contact"):
         tried = words(f"An attempt was made to {clause.lemma}")
         whom = words(_ACCUSATIVES[who]) if (who := clause.subject.text) in _ACCUSATIVES else clause.subject.tokens

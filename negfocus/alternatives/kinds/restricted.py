@@ -15,7 +15,7 @@ _LIMITING = ("ARGM-MNR", "ARGM-TMP", "ARGM-LOC", "ARGM-EXT", "ARGM-PRP", "ARGM-C
 
 def exception(clause: Clause) -> Reading | None:
     """*unless*, *without*, *except* and *until* name the exception outright, whichever role is the focus."""
-    for part in (part for part in (*clause.rest, *clause.front) if part.text not in YET):
+    for part in (part for part in (*clause.rest, *clause.front) if part.text not in (*YET, "until now")):
         for i, token in enumerate(part.tokens[:-1]):
             if token.form in _EXCEPTIONS and (i == 0 or _is_flat(part, i)):
                 head = [part.saying(part.tokens[:i])] if i else []
@@ -28,8 +28,8 @@ def exception(clause: Clause) -> Reading | None:
 
 def only(clause: Clause) -> Reading | None:
     """*will not talk until they pay* promises no talks: it says that they will talk only once that has happened."""
-    for part in clause.rest:
-        after = part.tokens[1:]
+    for part in clause.rest if clause.lemma != "be" or clause.subject.text != "it" else ():
+        after = part.tokens[1 + part.text.startswith("until after") :]
         if part.first in ("until", "till") and has_tag(after[:6], FINITE) and (kept := _remainder(clause.swap(part))):
             return Reading(kept.say(words("only after" if clause.is_past else "only once"), after), _when(part.first))
     return None
@@ -86,8 +86,8 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
             return Reading(clause.with_verb("come").say(words("with"), after), "“not without” is a double negative")
         return None
     if word in ("until", "till"):
-        if clause.subject.text == "it" and clause.lemma == "be" and kept.rest[0].first == "that":
-            event = tuple(token for rest in kept.rest for token in rest.tokens)[1:]
+        if clause.subject.text == "it" and clause.lemma == "be" and has_tag(kept.rest[0].tokens, FINITE):
+            event = tuple(token for rest in kept.rest for token in rest.tokens)[kept.rest[0].first == "that" :]
             return Reading(spell([event, words(", but not"), part.tokens]), _when(word)) if event[1:] else None
         return Reading(kept.say(words(", but not"), part.tokens), _when(word))
     if clause.modal in ("must", "need", "shall") or (clause.modal and clause.is_perfect):

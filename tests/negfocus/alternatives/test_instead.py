@@ -31,6 +31,7 @@ def test_what_holds_instead_is_stated(sentence, expected):
     [
         "[A0 The rocket] did not [V hit] [A1* the school], but the pupils were sent/VBN home.",
         "[A0 The rocket] did not [V hit] [A1* the school], but it hit/VBD no depot either.",
+        "[A0 The rocket] did not [V hit] [A1* the school], but pupils who were there fled/VBD.",
     ],
 )
 def test_another_clause_after_but_is_no_contrast(sentence):
