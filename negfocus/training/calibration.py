@@ -22,7 +22,7 @@ Analysed = Sequence[tuple[Example, list[Analysis]]]
 _VERB_BIASES = (0.0, 0.5, -0.5, -1.0)
 _DECODING = Calibration(cue_threshold=0.5, copula_reach=4)
 _THRESHOLDS = [round(0.05 * i, 2) for i in range(6, 20)]
-_PRECISION_FIRST = 0.5  # the β of an F score: a wrong speaker does more harm than none
+_BETAS = {"speaker": 0.5, "instead": 0.7}  # of an F score: a wrong one does more harm than none, a speaker most
 _GRID: dict[str, list[Any]] = {
     "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],
     "span_power": [round(0.05 * i, 2) for i in range(41)],
@@ -71,12 +71,13 @@ def _thresholds(analysed: Analysed) -> dict[str, Any]:
                 if found := getattr(analysis, name):
                     right = true is not None and overlap(true.of(example.passage), found.mention.of(example.passage))
                     outcomes[name].append((found.probability, right, true is not None))
-    return {f"{name}_threshold": max(_THRESHOLDS, key=partial(_f_score, own)) for name, own in outcomes.items() if own}
+    scores = {name: partial(_f_score, own, _BETAS[name]) for name, own in outcomes.items() if own}
+    return {f"{name}_threshold": max(_THRESHOLDS, key=score) for name, score in scores.items()}
 
 
-def _f_score(outcomes: Sequence[tuple[float, bool, bool]], threshold: float) -> float:
+def _f_score(outcomes: Sequence[tuple[float, bool, bool]], beta: float, threshold: float) -> float:
     kept = [right for probability, right, _ in outcomes if probability >= threshold]
-    return sum(kept) / (len(kept) + _PRECISION_FIRST**2 * sum(exists for _, _, exists in outcomes) or 1)
+    return sum(kept) / (len(kept) + beta**2 * sum(exists for _, _, exists in outcomes) or 1)
 
 
 def fit_calibration(outcomes: Sequence[tuple[Evidence, bool]], best: Calibration) -> Calibration:

@@ -1,6 +1,7 @@
 """Reads and checks everything that a recipe trains on, before any training starts."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -47,7 +48,9 @@ def gather(recipe: BaseRecipe, folder: str, own: Sequence[tuple[Format, str]]) -
         return [example for name in chosen for example in data.corpora.get(name, ())]
 
     data.held_out, calibration = examples_of(recipe.held_out), examples_of(recipe.calibration)
-    data.calibration = calibration if _negations(calibration) >= recipe.fewest_real else []
+    if _negations(calibration) >= recipe.fewest_real:
+        copies = [name for name in recipe.calibration for _ in range(math.ceil(recipe.corpora[name].weight))]
+        data.calibration = examples_of(copies)
     # A few corrections are all trained on. Of more, a part chosen by its text is kept for the comparison.
     if len(data.own) >= _FEWEST_TO_SPLIT and recipe.holds_out_own:
         data.held_out += [example for example in data.own if example.convention == "news" and _is_held_out(example)]

@@ -28,7 +28,7 @@ class Corpus(_Strict):
     optional: bool = False
     synthetic: bool = False  # written for training, so that scores on it say little of real text
     taught: bool = False  # of verdicts: the network is trained on their sentences, and so is too sure of them
-    weight: float = Field(default=1, gt=0)  # of verdicts: how much each counts when the judge is calibrated
+    weight: float = Field(default=1, gt=0)  # how much it counts when the confidences or the judge are calibrated
 
 
 class Stage(_Strict):

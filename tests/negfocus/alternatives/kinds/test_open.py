@@ -13,7 +13,7 @@ from tests.negfocus.alternatives.bracketed import alternative
         ("[A1 The fire] was not [V caused/VBN] [A0* by frost].", "The fire was caused by something other than frost."),
         ("[A1 Money] [V was]n't [A2* the issue].", "The issue was something other than money."),
         ("[A0 Lee] did not [V* respond] [A1 to a request for comment].", "Lee was contacted for comment."),
-        ("[A0 Police] would not [V say] [A1* how he died/VBD].", "Police were asked how he died."),
+        ("[A0 Police] would not [V say] [A1* whether he left/VBD].", "Police were asked whether he left."),
         ("[A1 He] could not be [V* reached/VBN] [PRP for comment].", "An attempt was made to reach him for comment."),
     ],
 )
