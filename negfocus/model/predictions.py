@@ -68,7 +68,12 @@ class NetworkPredictions:
                 one = self._analysis(encoded, self._batches[batch], row)
                 if one.cue.kind in encoded.kinds:
                     found.setdefault((one.words[one.verb].start, one.cue.kind), one)
-            yield [found[key] for key in sorted(found)]
+            # "Did not deny taking it" denies only the denying.
+            negated = {start for start, kind in found if kind != "lexical"}
+            own = (found[key] for key in sorted(found))
+            yield [
+                one for one in own if one.cue.kind != "lexical" or one.words[one.cue.words.start].start not in negated
+            ]
 
     def _analysis(self, encoded: Encoded, frames: Frames, row: int) -> Analysis:
         config, calibration = self._config, self._calibration
