@@ -1,11 +1,12 @@
 """Fits the judge of alternatives to verdicts on a finished network's own proposals."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from torch import Tensor
@@ -36,13 +37,13 @@ Weights = dict[str, tuple[float, float]]
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """One proposal, and the verdict on it."""
+    """One proposal, and the verdicts on it."""
 
     negation: tuple[str, int]
     proposal: Proposal
     features: Features
-    right: float
-    informative: bool
+    right: float  # these two are shares of the verdicts
+    informative: float
     weight: float = 1.0  # in calibration, where 0 keeps it out
 
 
@@ -57,7 +58,7 @@ def fit_judge(
             weight = 0 if corpus.taught or corpus.synthetic else corpus.weight
             cases += find_cases(_judged(model, examples), taught=corpus.taught, weight=weight)
     corrections = list(find_cases(_judged(model, own), taught=True, weight=0)) * _OWN_COPIES
-    if sum(case.weight > 0 and case.right in (0, 1) for case in cases) >= FEWEST_VERDICTS / 2:
+    if sum(case.weight > 0 and case.right != _UNJUDGED for case in cases) >= FEWEST_VERDICTS / 2:
         judge = new_judge(cases + corrections)
     elif current:
         judge = replace(current, weights=_fit(corrections, current.weights)) if corrections else current
@@ -85,18 +86,24 @@ def find_cases(analysed: Analysed, *, taught: bool, weight: float) -> Iterator[C
     """A labelled alternative counts as a verdict that it is useful."""
     for example, analyses in analysed:
         labels = (Verdict(f.verb, f.alternative.text, True, True) for f in example.frames if f.alternative)
-        verdicts = {(one.verb, gist(one.text)): one for one in (*labels, *example.verdicts)}
+        verdicts = defaultdict(list)
+        for one in (*labels, *example.verdicts):
+            verdicts[one.verb, gist(one.text)].append(one)
         for analysis in (one for one in analyses if one.mood == "assert"):
             proposals, refusal = propose(analysis, [other for other in analyses if other is not analysis])
             verb, evidence = analysis.words[analysis.verb].span, Evidence(analysis, refusal)
             for proposal in proposals:
-                verdict, withheld = verdicts.get((verb, gist(proposal.text))), could_accuse(proposal, analysis)
-                if verdict or not (taught or withheld):
+                heard, withheld = verdicts.get((verb, gist(proposal.text))), could_accuse(proposal, analysis)
+                if heard or not (taught or withheld):
                     features = evidence.features(proposal)
                     if taught:  # copies of the features that flatter, which take up the flattery and are then dropped
                         features |= {_TAUGHT + k: v for k, v in features.items() if k.startswith((NETWORK, "source:"))}
-                    outcome = (float(verdict.right), verdict.informative) if verdict else (_UNJUDGED, False)
+                    outcome = _outcome(heard) if heard else (_UNJUDGED, 0.0)
                     yield Case((example.text, verb.start), proposal, features, *outcome, 0 if withheld else weight)
+
+
+def _outcome(verdicts: Sequence[Verdict]) -> tuple[float, float]:
+    return fmean(one.right for one in verdicts), fmean(one.informative for one in verdicts)
 
 
 def new_judge(cases: Sequence[Case]) -> Judge:
@@ -162,8 +169,8 @@ def _fit(cases: Sequence[Case], start: Mapping[str, Sequence[float]] | None = No
     inputs = torch.sparse_coo_tensor(
         torch.tensor([rows, columns]), list(values), (len(cases), len(names)), check_invariants=True
     )
-    targets = torch.tensor([(case.right, float(case.informative)) for case in cases])
-    weight = torch.tensor([(1.0, float(case.right == 1)) for case in cases])
+    targets = torch.tensor([(case.right, case.informative) for case in cases])
+    weight = torch.tensor([(1.0, case.right * (case.right != _UNJUDGED)) for case in cases])
     fitted = _regress(inputs.coalesce(), targets, weight, torch.tensor([start.get(name, (0.0, 0.0)) for name in names]))
     pairs = zip(names, fitted.tolist(), strict=True)
     return {name: (round(a, 4), round(b, 4)) for name, (a, b) in pairs if not name.startswith(_TAUGHT)}
