@@ -65,6 +65,11 @@ class Clause:
         return (*self.front, self.subject, *self.middle, *self.rest)
 
     @property
+    def following(self) -> Phrase:
+        """The words after the verb."""
+        return tuple(token for part in self.rest for token in part.tokens)
+
+    @property
     def modifiers(self) -> Iterator[Part]:
         return (part for part in (*self.front, *self.middle, *self.rest) if not part.is_argument)
 

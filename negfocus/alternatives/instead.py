@@ -89,7 +89,7 @@ def _swapped(clause: Clause, mention: Mention, analysis: Analysis) -> str | None
     if not clause.rest:
         return None
     focus = clause.focus if clause.focus in clause.rest else clause.rest[0]
-    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    tokens = clause.following
     start, governs = next(i for i, token in enumerate(tokens) if token is focus.tokens[0]), _GOVERNED.match(words)
     if governs:  # "not carbon from the soil but from the air"
         start = next((i for i, token in enumerate(tokens) if token.form == governs.group()), start)

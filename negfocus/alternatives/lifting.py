@@ -49,7 +49,7 @@ def clause_around(mention: Mention, analysis: Analysis, clause: Clause | None) -
     if start <= analysis.words[analysis.cue.words.start].start < end or FINITE.isdisjoint(tags):
         return None
     if tags[0] not in FINITE:
-        return text.removeprefix("that ") if tags[0][0] != "V" or tags[0] == "VBG" else None
+        return text if (tags[0][0] != "V" or tags[0] == "VBG") and not text.startswith("that ") else None
     shared = clause and start > analysis.words[analysis.verb].start
     return f"{_written(clause.subject)} {text}" if clause and shared else None
 
@@ -68,8 +68,8 @@ def main_tags(analysis: Analysis, span: Span) -> list[str]:
     tags: list[str] = []
     for i in covered(analysis.words, span):
         tag, form = analysis.tags[i], analysis.words[i].form.lower()
-        follows_noun = bool(tags) and tags[-1][0] == "N" and (tag == "PRP" or form in ("that", "the"))
-        if tags and (tag[0] == "W" or follows_noun or tags[0] in ("TO", "WRB") or (tag, form) == ("IN", "that")):
+        follows_noun = bool(tags) and tags[-1][0] == "N" and (tag in ("PRP", "DT") or form == "that")
+        if tags and (tag[0] == "W" or follows_noun or tags[0] in ("TO", "WRB", "WP") or (tag, form) == ("IN", "that")):
             break
         tags += [tag] * (tag not in ("RB", "PUNCT"))
     return tags

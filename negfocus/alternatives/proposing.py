@@ -15,10 +15,10 @@ from negfocus.model.analysis import Analysis
 from negfocus.negation import Proposal
 
 _DOCUMENTED = frozenset("exception fell_short ended scalar swap quantifier known other_than opposite pending".split())
-# It stops short, runs on into another sentence, or asks.
+# It stops short, runs on into another sentence, asks, or ends an aside badly.
 _BROKEN = re.compile(
     r" (?:an?|the|and|of|who|is|was|are|were|do|does|did|will|would|can|could|should|has|have|be|Mrs?|Ms|Dr)\W+$"
-    r"|[a-z]{3}\. [A-Z]|\?"
+    r"|[a-z]{3}\. [A-Z]|\?|\w-- "
 )
 
 

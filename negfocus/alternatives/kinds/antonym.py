@@ -31,9 +31,11 @@ def opposite(clause: Clause) -> Reading | None:
     else:
         return None
     other = antonyms().get(quality)
-    governs = PREPOSITIONS if quality not in ("known", "sure") else ()  # "not sure that" is not "unsure that"
+    governs = PREPOSITIONS if quality not in ("known", "sure", "true", "right") else ()  # "true to", "sure that"
     if not other or (after and after[0].tag not in governs and after[0].form not in WH_WORDS):
         return None
+    if clause.subject.text == "it" and not after and any(token.tag[0] == "W" for token in clause.sequel):
+        return None  # "It is not clear, however, who won"
     if clause.is_passive:
         clause = replace(clause, verb=other)
     else:

@@ -44,7 +44,7 @@ _REQUESTS = re.compile(r"\b(?:requests?|e-?mails?|questions|queries|messages?|[e
 
 def known(clause: Clause) -> Reading | None:
     """*did not know that the dam had failed*, *did not say why it failed*."""
-    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    tokens = clause.following
     doubts = clause.subject.text in ("i", "we") and not clause.is_past  # "we don't know that it works"
     for start, token in enumerate(tokens[:8]):
         lead, event = f"{clause.lemma} {forms(tokens[:start])}".strip(), tokens[start:]
@@ -60,13 +60,13 @@ def known(clause: Clause) -> Reading | None:
 
 def regardless(clause: Clause) -> Reading | None:
     """*should not have sold*, *would not have won without her* and *did not stop him from running*: it happened."""
-    if clause.modal in ("should", "need", "would", "could") and clause.is_perfect:
+    tokens = clause.following
+    if clause.modal in ("should", "need", "would") and clause.is_perfect and not needs_negation(tokens):
         imagined = [part for part in clause.modifiers if part.first in ("if", "had", "without", "otherwise")]
         for part in imagined:
             clause = clause.swap(part)
         if (imagined or clause.modal in ("should", "need")) and (kept := affirmed(clause)):
             return Reading(kept.recast("", "VBD").say(), f"“{clause.modal} not have” is said of what did happen")
-    tokens = tuple(token for part in clause.rest for token in part.tokens)
     gerund = next((i for i, token in enumerate(tokens[:9]) if token.tag == "VBG"), None)
     if clause.lemma not in ("stop", "prevent", "keep", "deter") or gerund is None or clause.is_passive:
         return None
@@ -106,7 +106,7 @@ def other_than(clause: Clause) -> Reading | None:
 
 def asked(clause: Clause) -> Reading | None:
     """*did not respond to a request for comment*: there was a request."""
-    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    tokens = clause.following
     was = words(clause.conjugate("be", "VBD"))
     if clause.lemma not in ("respond", "reply", "return") or clause.modal or not _REQUESTS.search(forms(tokens[:6])):
         return None
@@ -117,7 +117,7 @@ def asked(clause: Clause) -> Reading | None:
 
 def declined(clause: Clause) -> Reading | None:
     """*would not say how he died*, *could not be reached*: somebody asked, or tried to."""
-    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    tokens = clause.following
     if has_tag(clause.subject.tokens, frozenset({"PUNCT"})) or "until" in forms(tokens):
         return None
     if clause.modal == "could" and clause.is_passive and clause.lemma in ("reach", "contact"):

@@ -87,7 +87,7 @@ def _excepting(clause: Clause, part: Part) -> Reading | None:
         return None
     if word in ("until", "till"):
         if clause.subject.text == "it" and clause.lemma == "be" and has_tag(kept.rest[0].tokens, FINITE):
-            event = tuple(token for rest in kept.rest for token in rest.tokens)[kept.rest[0].first == "that" :]
+            event = kept.following[kept.rest[0].first == "that" :]
             return Reading(spell([event, words(", but not"), part.tokens]), _when(word)) if event[1:] else None
         return Reading(kept.say(words(", but not"), part.tokens), _when(word))
     if clause.modal in ("must", "need", "shall") or (clause.modal and clause.is_perfect):

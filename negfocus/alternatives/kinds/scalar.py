@@ -7,9 +7,8 @@ from negfocus.alternatives.clause import Clause, Part, Reading
 from negfocus.alternatives.phrases import FINITE, PREPOSITIONS, Phrase, forms, has_tag, head_noun, is_plural_noun, words
 from negfocus.alternatives.polarity import affirmed, is_hedge
 
-_ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "everywhere": "in some places"}
+_ADVERBS = {"always": "sometimes", "often": "rarely", "very often": "rarely", "all the time": "some of the time"}
 _ADVERBS |= dict.fromkeys(("fully", "completely", "entirely", "totally", "wholly", "solely"), "only partly")
-_ADVERBS |= dict.fromkeys(("much", "very much"), "little") | {"all the time": "some of the time"}
 _AMOUNT = r"(?= (?:[$£€¥\d]|us \$|an? (?:few|hundred|thousand|million|year|month|week|day|hour|minute|third)|half|"
 _AMOUNT += r"one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty))"
 # How a phrase opens, and what takes the place of those words. {few} is few or little, by the noun.
@@ -32,7 +31,7 @@ _OPENINGS = [
 ]
 _COMPARISON = re.compile(r"(?:(?:quite|nearly) )?(?:as|so) (\w+)(?= (?:\w+ ){0,4}as )")
 _LESSER = {"much": "less", "many": "fewer", "good": "worse", "well": "worse", "big": "smaller", "large": "smaller"}
-_LESSER |= {"high": "lower", "bad": "better", "fast": "slower", "cheap": "more expensive", "strong": "weaker"}
+_LESSER |= {"high": "lower", "bad": "better", "fast": "slower", "easy": "harder", "strong": "weaker"}
 _SUBJECTS = {"some": "other", "many": "some", "most": "some", "all": "some"}
 
 
@@ -79,15 +78,14 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
     if part.label == "ARGM-LOC" and " many " in part.text:  # "in many towns it is not" leaves the rest open
         return None
     if part.text in _ADVERBS:
-        misplaced = _ADVERBS[part.text] == "little" and clause.rest[:1] != (part,)
-        return None if misplaced else (words(_ADVERBS[part.text]), part.text)
+        return words(_ADVERBS[part.text]), part.text
     if part.tokens[0].form in _ADVERBS and part.first.endswith("ly") and clause.lemma == "be":
         return words("only partly") + part.tokens[1:], part.first
     if match := _COMPARISON.match(part.text):
         return _lesser(part.tokens, match)
     skip = int(part.tokens[0].tag in PREPOSITIONS and part.first not in ("that", "if", "whether", "because", "as"))
     phrase = part.tokens[skip:]
-    if part.first == "enough" and not part.is_argument:  # "ran too little" is not how it is said
+    if part.tokens[-1].form in ("enough", "much") and not part.is_argument:  # nobody says "ran too little"
         return None
     if part.label == "ARGM-TMP" or (clause.lemma == "be" and _is_quality(part, clause)):
         return None
@@ -110,7 +108,7 @@ def _weakened(part: Part, clause: Clause) -> tuple[Phrase, str] | None:
 
 def _is_quality(part: Part, clause: Clause) -> bool:
     """*That is not all* and *it is not enough* name no quantity, unlike *there is not enough*."""
-    return part.first in ("all", "enough", "everything") and clause.subject.text != "there"
+    return part.first in ("all", "enough", "everything", "much", "a") and clause.subject.text != "there"
 
 
 def _lesser(phrase: Phrase, match: re.Match[str]) -> tuple[Phrase, str] | None:

@@ -134,7 +134,7 @@ def _last(clause: Clause, time: Part) -> Reading | None:
 
 def preceded(clause: Clause) -> Reading | None:
     """*It is not the first time that the river has flooded*."""
-    tokens = tuple(token for part in clause.rest for token in part.tokens)
+    tokens = clause.following
     if clause.lemma != "be" or clause.modal or forms(tokens[:2]) != "the first" or len(tokens) < 4:
         return None
     reason = "“not the first” takes for granted an earlier one"

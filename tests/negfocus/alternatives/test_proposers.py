@@ -40,6 +40,11 @@ def test_a_pronoun_that_agrees_gives_way_to_the_subject(following, expected):
     assert pointing("[A0 The mills] are not [V* closing/VBG].", following, "hours").get("clause-named") == expected
 
 
+def test_a_question_that_holds_instead_is_no_clause_of_its_own():
+    found = pointing("[A1 The issue] [V is] not [A2* the cost] but what we lose/VBP.", "", "what we lose")
+    assert found["swap"] == "The issue is what we lose." and "clause" not in found
+
+
 def test_a_list_is_not_cut_at_its_last_comma():
     found = pointing("[A0 We] do not [V want] [A1* money].", "We want roads, schools, and clinics.", "roads")
     assert found["clause"] == "We want roads, schools, and clinics."
