@@ -17,9 +17,8 @@ JUDGE = "judge.json"  # in a model's folder
 TEMPLATE_JUDGE = Path(__file__).parent / "data" / JUDGE
 _RESTATING = 0.1  # what a right restatement is worth beside a useful alternative
 _UNNAMED, _PRONOUN = 0.85, re.compile(r"(?:It|They|He|She)\b")  # likewise one that cannot be read alone
-# So that what the manual shows holds under every model, a plain proposal need only be likelier right than wrong, and
-# another must be far better to displace it.
-_PLAIN_THRESHOLD, _PLAIN_WORTH = 0.5, 2.0
+# So that what the manual shows holds under every model, a plain proposal has a lower bar and is hard to displace.
+_PLAIN_THRESHOLD, _PLAIN_WORTH = 0.6, 2.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,6 @@ _OTHER_CUES = (
     (r"no more than", "at most", "scalar"),
     (r"no (?:less|fewer) than", "at least", "scalar"),
     (r"rarely|seldom", "only occasionally", "scalar"),
-    (r"barely", "only just", "scalar"),
 )
 
 

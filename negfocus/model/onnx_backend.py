@@ -86,11 +86,6 @@ def _joined(parts: Sequence[NDArray[Any]], groups: Sequence[list[int]]) -> NDArr
 
 
 def _session(graph: bytes, names: list[str], weights: Weights, threads: int) -> onnxruntime.InferenceSession:
-    stacked = {name.removesuffix(INTEGERS): name.removesuffix(INTEGERS).split("+") for name in names if "+" in name}
-    stacked = {name: parts for name, parts in stacked.items() if not name.endswith(SCALE)}
-    more = {name: np.concatenate([weights[part] for part in parts]) for name, parts in stacked.items()}
-    more |= {name + DAMPING: weights.get(parts[0] + DAMPING, np.ones(1)) for name, parts in stacked.items()}
-    weights = Weights({**weights.stored, **more})
     arrays: dict[str, NDArray[Any]] = {}
     for name in names:
         if name.endswith(INTEGERS):

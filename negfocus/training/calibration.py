@@ -21,7 +21,7 @@ Analysed = Sequence[tuple[Example, list[Analysis]]]
 
 _VERB_BIASES = (0.0, 0.5, -0.5, -1.0)
 _DECODING = Calibration(cue_threshold=0.5, copula_reach=4)
-_THRESHOLDS = [round(0.05 * i, 2) for i in range(10, 16)]  # a narrow choice, since a few hundred labels would overshoot
+_THRESHOLDS = [round(0.05 * i, 2) for i in range(10, 17)]  # a narrow choice, since a few hundred labels would overshoot
 _BETAS = {"speaker": 0.5, "instead": 1.0}  # of an F score: a wrong speaker does more harm than none
 _GRID: dict[str, list[Any]] = {
     "temperature": [round(0.5 + 0.1 * i, 1) for i in range(56)],

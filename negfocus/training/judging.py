@@ -24,8 +24,8 @@ from negfocus.scoring.negations import analyse_examples
 from negfocus.training.recipe import Corpus
 
 FEWEST_VERDICTS = 1000  # on text that the network was not taught, for a new judge
-_PRECISION = 0.91  # sought on held-out verdicts, which leaves a margin over 90% on other text
-_THRESHOLDS = [round(0.01 * i, 2) for i in range(80, 93)]
+_PRECISION = 0.93  # sought on held-out verdicts, which leaves a margin over 90% on other text
+_THRESHOLDS = [round(0.01 * i, 2) for i in range(80, 91)]  # above these, the verdicts are too noisy to tell
 # Two networks agree on right wordings more than on wrong ones, so a wording that nobody judged cannot be passed over.
 _UNJUDGED = 0.4
 _FOLDS, _RAREST, _PENALTY, _OWN_COPIES = 5, 3, 4.0, 6

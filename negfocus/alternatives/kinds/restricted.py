@@ -30,7 +30,8 @@ def only(clause: Clause) -> Reading | None:
     """*will not talk until they pay* promises no talks: it says that they will talk only once that has happened."""
     for part in clause.rest if clause.lemma != "be" or clause.subject.text != "it" else ():
         after = part.tokens[1 + part.text.startswith("until after") :]
-        if part.first in ("until", "till") and has_tag(after[:6], FINITE) and (kept := _remainder(clause.swap(part))):
+        is_clause = has_tag(after[:6], FINITE) and not has_tag(after[:6], _MARKS | {"WRB", "WDT", "IN"})
+        if part.first in ("until", "till") and is_clause and (kept := _remainder(clause.swap(part))):
             return Reading(kept.say(words("only after" if clause.is_past else "only once"), after), _when(part.first))
     return None
 

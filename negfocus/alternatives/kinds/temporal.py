@@ -12,6 +12,7 @@ YET = frozenset({"yet", "just yet", "as yet", "as of yet", "so far", "to date", 
 _ENDED = frozenset({"anymore", "any more", "any longer"})
 # How a time begins that says when the denial starts to hold.
 _ONSETS = ("from", "as", "after", "since", "starting", "beginning", "now", "today", "next", "this", "by", "when")
+_NOT_A_HABIT = re.compile(r"(?:want|need|continue|remain|exist|be alive|be with us)\b")  # "used to" ill fits these
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DATES = {
     "in": re.compile(rf"(?:(?:early|late) )?(?:(?:{_MONTHS})(?: \d{{4}})?|\d{{4}}|the \d{{4}}s)$"),
@@ -90,11 +91,11 @@ def _timeless(clause: Clause) -> Clause | None:
 
 def _used_to(clause: Clause, marker: str) -> Reading | None:
     kept = _timeless(clause)
-    if kept is None or clause.is_perfect or clause.lemma == "want":
+    if kept is None or clause.is_perfect or _NOT_A_HABIT.match(f"{clause.lemma} {forms(clause.following)}"):
         return None
     if clause.modal in ("can", "could") and not clause.is_passive:
         kept = _infinitive_after("used to be able to", kept)
-    elif clause.modal == "will" and not any(part.first == "if" for part in clause.modifiers):
+    elif clause.modal == "will" and clause.cue == "no longer" and not any(p.first == "if" for p in clause.modifiers):
         kept = kept.recast(clause.conjugate("have", "VBZ"), "VBN")
         subject = kept.subject.saying(uncapitalised(kept.subject.tokens))
         kept = replace(kept, front=(Part("ARGM-TMP", words("until now")),), subject=subject)

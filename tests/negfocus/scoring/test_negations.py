@@ -49,5 +49,5 @@ def test_the_shipped_model_holds_its_scores_on_the_packaged_held_out_data(model)
 
 def test_the_shipped_model_holds_its_scores_on_real_news(model, corpora):
     scores = score_model(model.annotator, list(read_labels(str(corpora / "focus/news-dev.jsonl.gz")))).scores()
-    floors = {"detection_f1": 96, "roles_f1": 82, "scope_token_f1": 93, "mood_accuracy": 95, "focus_end_to_end": 70}
+    floors = {"detection_f1": 96, "roles_f1": 86, "scope_token_f1": 93, "mood_accuracy": 95, "focus_end_to_end": 72}
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}

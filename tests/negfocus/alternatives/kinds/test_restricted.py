@@ -1,6 +1,7 @@
 import pytest
 
-from tests.negfocus.alternatives.bracketed import alternative
+from negfocus.alternatives.proposing import propose
+from tests.negfocus.alternatives.bracketed import alternative, analysis
 
 
 @pytest.mark.parametrize(
@@ -58,3 +59,12 @@ def test_an_exception_decides_whatever_the_focus(sentence, expected):
 )
 def test_a_modifier_that_implies_no_event_is_passed_over(sentence):
     assert alternative(sentence)[0] != "restricted"
+
+
+@pytest.mark.parametrize(
+    ("time", "expected"),
+    [("they pay/VBP", ["We will talk only once they pay."]), ("May, when they pay/VBP", [])],
+)
+def test_only_a_clause_can_follow_only_once(time, expected):
+    proposals, _ = propose(analysis(f"[A0 We] will not [V talk] [TMP* until {time}]."), [])
+    assert [one.text for one in proposals if "only" in one.sources] == expected

@@ -56,6 +56,8 @@ def test_a_setting_that_narrows_the_denial_is_not_dropped(sentence):
     [
         "[A0 She] has not [V eaten] [A1* any meat] [TMP since 1993].",
         "[A0 She] did not [V* vote] [CAU since she was ill/JJ].",
+        "[A1 She] [V is] no longer [A2* alive/JJ].",
+        "[A0 She] can no longer [V* remain] [LOC in office].",
     ],
 )
 def test_a_first_time_is_not_invented(sentence):
