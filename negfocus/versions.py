@@ -3,4 +3,4 @@
 Raise one whenever a change to that stage can change a row.
 """
 
-STAGES = {"text": 2, "alternatives": 2}
+STAGES = {"text": 2, "alternatives": 3}
