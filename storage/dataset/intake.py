@@ -27,7 +27,7 @@ _MISREAD = (
     "To change them, name the input: --for FILE:OPTION=VALUE."
 )
 _REFUSED = (
-    "It has changed, and under these options its earlier articles read differently, so none of it was taken. "
+    "It has changed, and under these options its earlier articles read differently, so it was read no further. "
     "Go back to the earlier options, or if these are right, name the input: --for FILE:OPTION=VALUE."
 )
 _DAMAGED = "An article has lost rows to a missing or changed file. It is redone when an input gives it again."
