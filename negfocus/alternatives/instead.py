@@ -46,14 +46,16 @@ def _after_but(analysis: Analysis, clause: Clause) -> str | None:
     """*not the school but a depot*, *did not resign but took leave*. With a subject of its own, *but* only concedes."""
     words, end = analysis.words, max([analysis.verb, *analysis.scope])
     but = next((i for i in range(analysis.verb, min(end + 3, len(words) - 2)) if words[i].form == "but"), None)
-    if but is None or any(needs_negation(part.tokens) for part in clause.rest):
+    if but is None or needs_negation(clause.following):
         return None
     first = next((i for i in range(but + 1, len(words)) if words[i].form not in (",", "rather", "instead")), but)
     closing = CLOSES.search(analysis.sentence, words[first].end)
     span = Span(words[first].start, closing.start() if closing else len(analysis.sentence.rstrip('.”"')))
     opening, mention = main_tags(analysis, span), Mention(OWN, span)
-    if not opening or not FINITE.isdisjoint(opening):
-        return clause_around(mention, analysis, clause) if opening and opening[0] in FINITE else None
+    if opening and opening[0] in FINITE:
+        return clause_around(mention, analysis, clause)
+    if not opening or FINITE.intersection(opening):
+        return None
     # A later verb may belong to a clause inside the phrase, or make the phrase a subject. Only the pointer can tell.
     has_verb = any(tag in FINITE for tag in analysis.tags[first:])
     is_pointed = analysis.instead and analysis.instead.is_reported and analysis.instead.mention.span.overlaps(span)

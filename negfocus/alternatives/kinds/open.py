@@ -86,7 +86,7 @@ def other_than(clause: Clause) -> Reading | None:
     kept = affirmed(clause)
     if not kept or not kept.rest or clause.cue != "not" or clause.modal in ("can", "could"):
         return None
-    if any(needs_negation(part.tokens) for part in clause.rest):
+    if needs_negation(clause.following):
         return None
     part, reason = kept.rest[0], "the rest of the clause is taken for granted"
     source = _SOURCES.match(part.text) if clause.lemma in ("be", "come") or clause.is_passive else None

@@ -28,7 +28,9 @@ def exception(clause: Clause) -> Reading | None:
 
 def only(clause: Clause) -> Reading | None:
     """*will not talk until they pay* promises no talks: it says that they will talk only once that has happened."""
-    for part in clause.rest if clause.lemma != "be" or clause.subject.text != "it" else ():
+    if clause.lemma == "be" and clause.subject.text == "it":  # "it was not until May that"
+        return None
+    for part in clause.rest:
         after = part.tokens[1 + part.text.startswith("until after") :]
         is_clause = has_tag(after[:6], FINITE) and not has_tag(after[:6], _MARKS | {"WRB", "WDT", "IN"})
         if part.first in ("until", "till") and is_clause and (kept := _remainder(clause.swap(part))):
